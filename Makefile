@@ -1,0 +1,30 @@
+# Tests run with a scratch HOME, where Go would otherwise have no caches.
+TEST_ENV = export GOCACHE="$$(go env GOCACHE)" GOMODCACHE="$$(go env GOMODCACHE)"
+FIND_NVIM = AIDE_NVIM="$$(.ci/tool nvim)" && export AIDE_NVIM
+
+.PHONY: build test test-live test-recordings lint generate run
+
+# The rename keeps a running host's file intact, and leaves bin/aide newer than every source.
+build:
+	go build -trimpath -ldflags '-s -w' -o bin/aide.tmp.$$$$ ./cmd/aide && mv -f bin/aide.tmp.$$$$ bin/aide
+
+test: build
+	.ci/tool gopls >/dev/null
+	$(TEST_ENV) && $(FIND_NVIM) && go test -count=1 ./...
+
+test-live: build
+	$(TEST_ENV) && $(FIND_NVIM) && go test -count=1 -tags live ./...
+
+test-recordings:
+	@test -d "$$AIDE_RECORDINGS" || { echo "Set AIDE_RECORDINGS to a folder of recorded streams." >&2; exit 1; }
+	AIDE_RECORDINGS="$$(cd "$$AIDE_RECORDINGS" && pwd)" go test -count=1 -tags recordings ./pkg/provider/...
+
+lint:
+	.ci/lint
+
+generate:
+	go generate ./...
+
+run: build
+	go build -o bin/demo ./cmd/demo
+	@$(FIND_NVIM) && bin/demo
