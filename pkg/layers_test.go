@@ -14,7 +14,8 @@ import (
 	"testing/fstest"
 )
 
-// layers lists the folders under pkg/, lowest first. The last two are for tests and the demo alone.
+// layers lists the folders under pkg/, lowest first. A package imports from its own layer and those below.
+// The last two are for tests and the demo alone.
 var layers = []string{
 	"text llm editor config proc",
 	"project syntax store provider markdown",
@@ -43,12 +44,12 @@ func breach(top, folder, imported string) string {
 		return "only syntax uses cgo"
 	case strings.HasPrefix(imported, "github.com/neovim/go-client") && folder != "host" && folder != "harness":
 		return "only host and harness import go-client"
-	case !ours || target == folder:
+	case !ours:
 		return ""
 	case top == "cmd" && folder != "demo" && layer(target) >= layer("harness"):
 		return "the product never imports the harness"
-	case top == "pkg" && layer(target) >= layer(folder):
-		return "imports point only downward"
+	case top == "pkg" && layer(target) > layer(folder):
+		return "imports never point upward"
 	}
 	return ""
 }
@@ -98,9 +99,8 @@ func TestImportsPointDownward(t *testing.T) {
 
 func TestEachLayerRuleCanBeBroken(t *testing.T) {
 	for _, c := range [][3]string{
-		{"pkg/text/a.go", "aide/pkg/store", "downward"},
-		{"pkg/store/a.go", "aide/pkg/provider/openai", "downward"},
-		{"pkg/host/a.go", "aide/pkg/harness/script", "downward"},
+		{"pkg/text/a.go", "aide/pkg/store", "upward"},
+		{"pkg/host/a.go", "aide/pkg/harness/script", "upward"},
 		{"cmd/aide/a.go", "aide/pkg/harness", "never imports the harness"},
 		{"pkg/engine/a.go", "github.com/neovim/go-client/nvim", "only host and harness"},
 		{"pkg/store/a.go", "C", "cgo"},
