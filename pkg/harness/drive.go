@@ -18,8 +18,27 @@ var errorMessage = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\bE\d+:|^Error (executing|detected|in )|(Lua|vim\.schedule|Lua :command) callback:`)
 })
 
+var angle = sync.OnceValue(func() *regexp.Regexp {
+	const names = `cr|nl|enter|return|esc|tab|bs|del|space|lt|bar|bslash|nul|up|down|left|right|home|end|` +
+		`pageup|pagedown|insert|f\d+|cmd|plug|leader|localleader`
+	return regexp.MustCompile(`(?i)<(([csmad]-)+(\w+|.)>|(` + names + `)>)?`)
+})
+
+// spell makes up for nvim_input, which drops the text after a "<" that starts no key, and knows no leaders.
+func spell(key string) string {
+	switch strings.ToLower(key) {
+	case "<":
+		return "<lt>"
+	case "<leader>", "<localleader>":
+		return `\`
+	}
+	return key
+}
+
 // Type sends keys, in <> notation, as a user would, and returns once they are consumed.
+// The leaders are the default ones, and a "<" that starts no key is itself.
 func (n *Nvim) Type(keys string) error {
+	keys = angle().ReplaceAllStringFunc(keys, spell)
 	for keys != "" {
 		var taken int
 		if err := n.call("nvim_input", &taken, keys); err != nil {

@@ -85,7 +85,9 @@ end
 function harness.text(name)
   for _, buffer in ipairs(name == "%" and { 0 } or vim.api.nvim_list_bufs()) do
     local path = vim.api.nvim_buf_get_name(buffer)
-    if vim.api.nvim_buf_is_loaded(buffer) and (name == "%" or path == name or path == vim.fn.fnamemodify(name, ":p")) then
+    if
+      vim.api.nvim_buf_is_loaded(buffer) and (name == "%" or path == name or path == vim.fn.fnamemodify(name, ":p"))
+    then
       return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), "\n") .. "\n"
     end
   end
