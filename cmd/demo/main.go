@@ -68,7 +68,7 @@ func run() error {
 	if isatty.IsTerminal(os.Stdin.Fd()) && isatty.IsTerminal(os.Stdout.Fd()) {
 		return start(project, env, nvim, args...)
 	}
-	if err := start(project, append(env, "AIDE_DEMO_HEADLESS=1"), nvim, append(args, "--headless")...); err != nil {
+	if err := start(project, append(env, "AIDE_DEMO_HEADLESS=1"), nvim, append([]string{"--headless"}, args...)...); err != nil {
 		return err
 	}
 	return git("--no-pager", "diff")
