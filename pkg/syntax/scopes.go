@@ -1,0 +1,63 @@
+package syntax
+
+import (
+	"context"
+	"slices"
+
+	"aide/pkg/text"
+)
+
+// Scope is a function or class. Rows are zero-based and half-open, and include decorators and `export`.
+type Scope struct {
+	Start, End int
+	Signature  string
+}
+
+// Scopes gives the functions and classes around a row, outermost first, or none where there is no parser.
+// Of a large file it parses only a window.
+func (p Parser) Scopes(ctx context.Context, filetype string, lines []string, row int) []Scope {
+	if row < 0 || row >= len(lines) {
+		return nil
+	}
+	l := languageOf(filetype)
+	if sizeOf(lines) <= smallSource {
+		return p.scopesIn(ctx, l, filetype, lines, row)
+	}
+	rows := l.layout(lines).window(row)
+	window := make([]string, len(rows))
+	for i, kept := range rows {
+		window[i] = lines[kept]
+	}
+	at, _ := slices.BinarySearch(rows, row)
+	var scopes []Scope
+	for _, scope := range p.scopesIn(ctx, l, filetype, window, at) {
+		scope.Start, scope.End = rows[scope.Start], rows[min(scope.End, len(rows))-1]+1
+		if scope.Start <= row && row < scope.End {
+			scopes = append(scopes, scope)
+		}
+	}
+	return scopes
+}
+
+func (p Parser) scopesIn(ctx context.Context, l *language, filetype string, lines []string, row int) []Scope {
+	if row >= len(lines) {
+		return nil
+	}
+	var scopes []Scope
+	for _, symbol := range p.find(ctx, l, request{Filetype: filetype, Source: text.Join(lines), Focus: "row", Row: row, Reach: 1}) {
+		if listed("function method class struct interface enum impl macro", symbol.Kind) {
+			scopes = append(scopes, Scope{symbol.Start, symbol.End, symbol.Signature})
+		}
+	}
+	return scopes
+}
+
+// find gives the symbols around the request's row. They are nil only where there is no parser.
+func (p Parser) find(ctx context.Context, l *language, r request) []Symbol {
+	f := finder{language: l, source: r.Source + "\n", row: r.Row}
+	p.parse(ctx, l, r, func(root *node) {
+		f.found = []Symbol{}
+		f.visitChildren(root, place{outer: root, top: true})
+	})
+	return f.found
+}
