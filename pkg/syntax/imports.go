@@ -32,7 +32,7 @@ var importLine = sync.OnceValue(func() *regexp.Regexp {
 // Imports gives a file's package line and imports, in any usual language, with no parse.
 func Imports(lines []string) []string {
 	lines = lines[:min(len(lines), importRows)]
-	classes := languageOf("").classify(lines)
+	classes := languageOf("").layout(lines).classes
 	var imports []string
 	defined := false // after the first definition, an indented import is local to something
 	for row := 0; row < len(lines); row++ {

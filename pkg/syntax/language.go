@@ -28,6 +28,8 @@ type language struct {
 	// nodes lists the node types of each Kind or role.
 	nodes  map[string]string
 	quotes []quote
+	// braces is set where brackets, not indentation or keywords, hold every block.
+	braces bool
 	// semicolons is set where a line with no closing punctuation goes on in the next.
 	semicolons bool
 	// directives is set where a line that starts with # belongs to a preprocessor.
@@ -73,7 +75,7 @@ var languages = sync.OnceValue(func() []*language {
 		wrapper: "template_declaration linkage_specification", binding: "init_declarator", lambda: "lambda_expression",
 	}
 	all := []*language{
-		{filetypes: "go", grammar: golang.GetLanguage, quotes: with(cLike, raw("`", "`")), nodes: map[string]string{
+		{filetypes: "go", grammar: golang.GetLanguage, braces: true, quotes: with(cLike, raw("`", "`")), nodes: map[string]string{
 			Function: "function_declaration", Method: "method_declaration", Type: "type_spec type_alias",
 			Struct: "struct_type", Interface: "interface_type", Declaration: "method_elem", Constant: "const_spec",
 			wrapper: "type_declaration var_declaration var_spec_list const_declaration",
@@ -83,12 +85,12 @@ var languages = sync.OnceValue(func() []*language {
 			Function: "function_definition", Class: "class_definition",
 			wrapper: "decorated_definition expression_statement", binding: "assignment", lambda: "lambda",
 		}},
-		{filetypes: "javascript javascriptreact", grammar: javascript.GetLanguage, quotes: scriptQuotes, nodes: scriptNodes},
-		{filetypes: "typescript", grammar: typescript.GetLanguage, quotes: scriptQuotes, nodes: scriptNodes},
-		{filetypes: "typescriptreact", grammar: tsx.GetLanguage, quotes: scriptQuotes, nodes: scriptNodes},
+		{filetypes: "javascript javascriptreact", grammar: javascript.GetLanguage, braces: true, quotes: scriptQuotes, nodes: scriptNodes},
+		{filetypes: "typescript", grammar: typescript.GetLanguage, braces: true, quotes: scriptQuotes, nodes: scriptNodes},
+		{filetypes: "typescriptreact", grammar: tsx.GetLanguage, braces: true, quotes: scriptQuotes, nodes: scriptNodes},
 		{
-			filetypes: "rust", grammar: rust.GetLanguage, semicolons: true,
-			quotes: with(slashes, quote{open: `'"`, close: "'"}, quote{open: `'\`, close: "'", raw: true}, raw(`r#"`, `"#`), raw(`r##"`, `"##`), long(`"`)),
+			filetypes: "rust", grammar: rust.GetLanguage, braces: true, semicolons: true,
+			quotes: with(slashes, quote{open: "'", close: "'", char: true}, raw(`r#"`, `"#`), raw(`r##"`, `"##`), long(`"`)),
 			nodes: map[string]string{
 				Function: "function_item", Struct: "struct_item union_item", Enum: "enum_item", Interface: "trait_item",
 				Impl: "impl_item", Module: "mod_item", Type: "type_item", Constant: "const_item static_item",
@@ -96,9 +98,9 @@ var languages = sync.OnceValue(func() []*language {
 				binding: "let_declaration", lambda: "closure_expression", decorator: "attribute_item",
 			},
 		},
-		{filetypes: "c", grammar: c.GetLanguage, quotes: cLike, nodes: cNodes, semicolons: true, directives: true},
-		{filetypes: "cpp cuda", grammar: cpp.GetLanguage, quotes: with(cLike, raw(`R"(`, `)"`)), nodes: cNodes, semicolons: true, directives: true},
-		{filetypes: "java", grammar: java.GetLanguage, quotes: with(cLike, long(`"""`)), semicolons: true, nodes: map[string]string{
+		{filetypes: "c", grammar: c.GetLanguage, braces: true, quotes: cLike, nodes: cNodes, semicolons: true, directives: true},
+		{filetypes: "cpp cuda", grammar: cpp.GetLanguage, braces: true, quotes: with(cLike, raw(`R"(`, `)"`)), nodes: cNodes, semicolons: true, directives: true},
+		{filetypes: "java", grammar: java.GetLanguage, braces: true, quotes: with(cLike, long(`"""`)), semicolons: true, nodes: map[string]string{
 			Method: "method_declaration constructor_declaration compact_constructor_declaration",
 			Class:  "class_declaration record_declaration", Enum: "enum_declaration",
 			Interface: "interface_declaration annotation_type_declaration",

@@ -28,7 +28,7 @@ func (p Parser) Outline(ctx context.Context, filetype, source string) []Symbol {
 			return nil
 		}
 		end := chunks[i+1]
-		found := p.find(ctx, l.language, request{
+		found, _ := p.find(ctx, l.language, request{
 			Filetype: filetype, Source: text.Join(lines[start:end]), Focus: "blocks", Row: everyRow, Reach: 3, Closed: closed,
 		})
 		if found == nil && !listed("text rst help", filetype) {

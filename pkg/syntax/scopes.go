@@ -7,6 +7,9 @@ import (
 	"aide/pkg/text"
 )
 
+// mediumSource is the size up to which a file is parsed whole when its window has errors, which the cuts may have caused.
+const mediumSource = 80 << 10
+
 // Scope is a function or class. Rows are zero-based and half-open, and include decorators and `export`.
 type Scope struct {
 	Start, End int
@@ -21,7 +24,8 @@ func (p Parser) Scopes(ctx context.Context, filetype string, lines []string, row
 	}
 	l := languageOf(filetype)
 	if sizeOf(lines) <= smallSource {
-		return p.scopesIn(ctx, l, filetype, lines, row)
+		scopes, _ := p.scopesIn(ctx, l, filetype, lines, row)
+		return scopes
 	}
 	rows := l.layout(lines).window(row)
 	window := make([]string, len(rows))
@@ -29,8 +33,13 @@ func (p Parser) Scopes(ctx context.Context, filetype string, lines []string, row
 		window[i] = lines[kept]
 	}
 	at, _ := slices.BinarySearch(rows, row)
+	found, broken := p.scopesIn(ctx, l, filetype, window, at)
+	if broken && l.grammar != nil && sizeOf(lines) <= mediumSource {
+		scopes, _ := p.scopesIn(ctx, l, filetype, lines, row)
+		return scopes
+	}
 	var scopes []Scope
-	for _, scope := range p.scopesIn(ctx, l, filetype, window, at) {
+	for _, scope := range found {
 		scope.Start, scope.End = rows[scope.Start], rows[min(scope.End, len(rows))-1]+1
 		if scope.Start <= row && row < scope.End {
 			scopes = append(scopes, scope)
@@ -39,25 +48,26 @@ func (p Parser) Scopes(ctx context.Context, filetype string, lines []string, row
 	return scopes
 }
 
-func (p Parser) scopesIn(ctx context.Context, l *language, filetype string, lines []string, row int) []Scope {
+func (p Parser) scopesIn(ctx context.Context, l *language, filetype string, lines []string, row int) (scopes []Scope, broken bool) {
 	if row >= len(lines) {
-		return nil
+		return nil, false
 	}
-	var scopes []Scope
-	for _, symbol := range p.find(ctx, l, request{Filetype: filetype, Source: text.Join(lines), Focus: "row", Row: row, Reach: 1}) {
-		if listed("function method class struct interface enum impl macro", symbol.Kind) {
+	symbols, broken := p.find(ctx, l, request{Filetype: filetype, Source: text.Join(lines), Focus: "row", Row: row, Reach: 1})
+	for _, symbol := range symbols {
+		if listed("function method class struct interface enum impl", symbol.Kind) {
 			scopes = append(scopes, Scope{symbol.Start, symbol.End, symbol.Signature})
 		}
 	}
-	return scopes
+	return scopes, broken
 }
 
-// find gives the symbols around the request's row. They are nil only where there is no parser.
-func (p Parser) find(ctx context.Context, l *language, r request) []Symbol {
+// find gives the symbols around the request's row, and whether the source has errors.
+// The symbols are nil only where there is no parser.
+func (p Parser) find(ctx context.Context, l *language, r request) (symbols []Symbol, broken bool) {
 	f := finder{language: l, source: r.Source + "\n", row: r.Row}
 	p.parse(ctx, l, r, func(root *node) {
-		f.found = []Symbol{}
+		f.found, broken = []Symbol{}, root.HasError
 		f.visitChildren(root, place{outer: root, top: true})
 	})
-	return f.found
+	return f.found, broken
 }

@@ -2,14 +2,20 @@ package syntax
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/sync/errgroup"
 
 	"aide/pkg/text"
 )
@@ -62,11 +68,11 @@ func TestScopes(t *testing.T) {
 // large has, for each filetype, the head, the repeated middle and the tail of a large file.
 var large = map[string][3]string{
 	"go":         {"package a\n", "// F.\nfunc F() {\n\ts := `\nfunc Fake() {\n`\nloop:\n\tfor {\n\t}\n}\n\n", ""},
-	"python":     {"class A(\n    B,\n):\n", "    @d(\n        1,\n    )\n    @e\n    def f(self):\n        s = '''\ndef fake():\n'''\n# note\n        return s\n\n", "x = 1\n"},
+	"python":     {"class A(B,\n        C):\n", "    @d(\n        1,\n    )\n    @e\n    def f(self):\n        s = '''\ndef fake():\n'''\n# note\n        return s\n\n", "x = 1\n"},
 	"java":       {"package a;\n@A\nclass A\n{\n", "  /*\n  void fake() {\n  */\n  @Override\n  void f()\n  {\n    g();\n  }\n", "}\n"},
 	"cpp":        {"namespace n {\nclass A {\npublic:\n", "  template <class T>\n  static int\n  f(T t) {\n#if X\n    g();\n#endif\n  }\n", "};\n}\n"},
-	"javascript": {"(function () {\n", "  const f = () => {\n    s.replace(/`/, `\n}\n`)\n  }\n", "})()\n"},
-	"rust":       {"impl<'a> A<'a>\nwhere\n    A: B,\n{\n", "    #[inline]\n    fn f(s: &'a str) {\n        g('\"', \"\nfn fake() {\");\n    }\n", "}\n"},
+	"javascript": {"(function () {\n", "  const f = () => {\ns.replace(/`/, `\n}\n`)\n    }\n", "})()\n"},
+	"rust":       {"impl<'a> A<'a>\nwhere\n    A: B,\n{\n", "    #[inline]\n    fn f(s: &'a str) {\n        g('\"', '{', \"\nfn fake() {\");\n    }\n", "}\n"},
 	"sh":         {"", "f() {\n  cat <<EOF\ng() {\nEOF\n}\n", ""},
 	"lua":        {"function M.setup()\n", "  M.f = function()\n    return [[\nend\n]]\n  end\n", "end\n"},
 }
@@ -85,10 +91,20 @@ func TestAWindowGivesTheScopesOfTheWholeFile(t *testing.T) {
 			rows = append(rows, 1200+row)
 		}
 		for _, row := range rows {
-			got, want := p.Scopes(t.Context(), filetype, lines, row), p.scopesIn(t.Context(), l, filetype, lines, row)
+			got := p.Scopes(t.Context(), filetype, lines, row)
+			want, _ := p.scopesIn(t.Context(), l, filetype, lines, row)
 			if size := len(l.layout(lines).window(row)); !slices.Equal(got, want) || size > smallBlock {
 				t.Errorf("%s row %d: got %v from %d lines, want %v", filetype, row, got, size, want)
 			}
+		}
+	}
+}
+
+func TestAWindowKeepsCasesWhole(t *testing.T) {
+	lines := text.Lines("package a\nfunc F() {\n\tswitch x {\n" + strings.Repeat("\tcase A,\n\t\tB,\n\t\tC:\n\t\tg()\n", 5000) + "\t}\n}")
+	for row := 1000; row < 1004; row++ {
+		if got := (Parser{}).Scopes(t.Context(), "go", lines, row); !slices.Equal(got, []Scope{{1, len(lines), "func F()"}}) {
+			t.Errorf("row %d: got %v", row, got)
 		}
 	}
 }
@@ -189,5 +205,29 @@ func BenchmarkScopesIn50000Lines(b *testing.B) {
 				p.Scopes(context.Background(), filetype, lines, 25003)
 			}
 		})
+	}
+}
+
+func BenchmarkOutlineGoSource(b *testing.B) {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		var workers errgroup.Group
+		workers.SetLimit(runtime.GOMAXPROCS(0))
+		err := filepath.WalkDir(strings.TrimSpace(string(goroot))+"/src/", func(path string, entry fs.DirEntry, err error) error {
+			if filetype := Filetype(path); err == nil && !entry.IsDir() && filetype != "" {
+				workers.Go(func() error {
+					data, err := os.ReadFile(path)
+					Parser{}.Outline(b.Context(), filetype, text.Decode(data))
+					return err
+				})
+			}
+			return err
+		})
+		if err = errors.Join(err, workers.Wait()); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

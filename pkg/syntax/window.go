@@ -12,15 +12,6 @@ const (
 	smallBlock = 80
 )
 
-// layout reads a file's structure from its indentation, so that a part of it can be parsed alone.
-type layout struct {
-	*language
-	lines   []string
-	classes []lineClass
-}
-
-func (l *language) layout(lines []string) layout { return layout{l, lines, l.classify(lines)} }
-
 // window gives the rows to parse for the scopes around a row: the statement that holds it, less the
 // blocks that lie away from the row. Every enclosing block keeps its first and last lines.
 func (l layout) window(row int) []int {
@@ -38,20 +29,20 @@ func (l layout) window(row int) []int {
 			keep(from, to)
 			return
 		}
-		starts, indent := l.statements(from, to)
+		starts, level := l.statements(from, to)
 		for i, start := range starts[:len(starts)-1] {
 			end := starts[i+1]
-			// Where no bracket closes a block, its last statement says where it ends.
-			if wanted := start <= row && row < end || nested && end == to; !wanted {
+			// A block's first statement may hold the rest of its header, and its last says where it ends.
+			if wanted := start <= row && row < end || nested && (i == 0 || end == to); !wanted {
 				continue
 			}
-			if end-start <= smallBlock || indent == math.MaxInt {
+			if end-start <= smallBlock || level == math.MaxInt {
 				keep(start, end)
 				continue
 			}
 			for start < end {
 				inner := start
-				for inner < end && (l.classes[inner] != codeLine || indentOf(l.lines[inner]) > indent) {
+				for inner < end && (l.classes[inner] != codeLine || l.levels[inner] > level) {
 					inner++
 				}
 				block(start, inner, true)
@@ -67,33 +58,40 @@ func (l layout) window(row int) []int {
 	return rows
 }
 
-// statements splits some rows at the least indented statements. The last of the starts is to.
-func (l layout) statements(from, to int) (starts []int, indent int) {
-	indent = math.MaxInt
-	for row := from; row < to && indent > 0; row++ {
+// statements splits some rows at their outermost statements. The last of the starts is to.
+// When in doubt it does not split.
+func (l layout) statements(from, to int) (starts []int, level int) {
+	level = math.MaxInt
+	for row := from; row < to && level > 0; row++ {
 		if l.classes[row] == codeLine {
-			indent = min(indent, indentOf(l.lines[row]))
+			level = min(level, l.levels[row])
 		}
 	}
 	starts = []int{from}
 	attached := true // what comes first belongs to the first statement
+	ended, margin := false, math.MaxInt
 	for row := from; row < to; row++ {
-		line := l.lines[row]
-		if l.classes[row] != codeLine || len(line) > indent && (line[indent] == ' ' || line[indent] == '\t') {
+		if l.classes[row] != codeLine || l.levels[row] > level {
 			continue
 		}
-		line = line[indent:]
-		continued := continues(line)
-		if !continued && !attached {
-			starts = append(starts, row)
+		indent := indentOf(l.lines[row])
+		line := l.lines[row][indent:]
+		word, _ := firstWord(line)
+		isCase := l.byBrackets && (word == "case" || word == "default") // which lies within its switch's brackets
+		continued := l.closes[row] || continues(line) && !isCase || indent > margin && !ended
+		if !continued {
+			if margin = indent; !attached {
+				starts = append(starts, row)
+			}
 		}
+		ended = strings.HasSuffix(line, ";") || strings.HasSuffix(line, "}")
 		if l.semicolons {
 			attached = !strings.ContainsAny(line, ";{}") && !strings.HasSuffix(line, ",")
 		} else if !continued {
 			attached = line[0] == '@'
 		}
 	}
-	return append(starts, to), indent
+	return append(starts, to), level
 }
 
 // continues tells whether a line carries on the statement before it at the same indentation.
