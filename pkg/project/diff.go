@@ -53,8 +53,8 @@ func (p *Project) Diff(ctx context.Context, spec DiffSpec) (Diff, error) {
 		files = append(files, p.newFiles(splitNull(untracked))...)
 	}
 	for i := range files {
-		if file := &files[i]; p.withhold(file) != "" {
-			file.Skipped, file.Patch = p.withhold(file), ""
+		if reason := p.withhold(&files[i]); reason != "" {
+			files[i].Skipped, files[i].Patch = reason, ""
 		}
 	}
 	slices.SortStableFunc(files, func(a, b FileDiff) int { return strings.Compare(a.Name, b.Name) })

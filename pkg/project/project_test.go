@@ -129,6 +129,12 @@ func TestSecrets(t *testing.T) {
 	}
 }
 
+func TestSecretsStaySecretWhenTheirFolderIsTheRoot(t *testing.T) {
+	if got, err := New(sample(t, nil).Root+"/.ssh", Options{}).Resolve("work"); err != nil || !got.Secret {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestReadText(t *testing.T) {
 	long := strings.Repeat("line\n", sniffSize)
 	p := sample(t, tree{"wide": "\xff\xfea\x00\r\x00\n\x00", "empty": "", "long": long, "binary": "a\x00", "huge": ""})

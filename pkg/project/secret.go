@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	// secretEndings are matched against a path with a leading slash, so "/name" is a whole base name.
+	// secretEndings are matched against an absolute path, so "/name" is a whole base name.
 	secretEndings = []string{
 		".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".keytab",
 		".tfstate", ".tfstate.backup", ".tfvars", ".env", ".kubeconfig", "/kubeconfig",
@@ -27,14 +27,12 @@ var (
 
 // isSecret judges a name relative to the root, or an absolute path, by its text alone.
 func (p *Project) isSecret(name string) bool {
-	name = strings.ToLower(name)
-	if usualSecret("/" + name) {
-		return true
+	abs := name
+	if !path.IsAbs(name) {
+		abs = p.Root + "/" + name // the root may itself be ~/.ssh
 	}
-	if len(p.secrets) == 0 {
-		return false
-	}
-	return p.secrets.match(name) || !path.IsAbs(name) && p.secrets.matchAbsolute(strings.ToLower(p.Root)+"/"+name)
+	abs = strings.ToLower(abs)
+	return usualSecret(abs) || len(p.secrets) > 0 && (p.secrets.match(strings.ToLower(name)) || p.secrets.matchAbsolute(abs))
 }
 
 func usualSecret(name string) bool {
