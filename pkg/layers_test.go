@@ -17,11 +17,11 @@ import (
 // layers lists the folders under pkg/, lowest first. A package imports from its own layer and those below.
 // The last two are for tests and the demo alone.
 var layers = []string{
-	"text llm editor config proc",
+	"text llm editor config proc queue",
 	"project syntax store provider markdown",
-	"workspace permit memory view",
+	"workspace permit memory session",
 	"change index",
-	"prompt tool",
+	"prompt tool view",
 	"turn",
 	"agent cliagent mcp",
 	"action",

@@ -1,17 +1,61 @@
 // Package config is the one schema behind defaults, validation and help.
 package config
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+)
 
 // Config is the table that setup() takes.
 type Config struct {
 	Default    string              `json:"default" names:"provider" help:"the alias of the provider to use"`
 	Providers  map[string]Provider `json:"providers" help:"providers by alias"`
 	OpDefaults map[string]string   `json:"op_defaults" keys:"op" names:"provider" help:"a provider's alias for single operations"`
+	Safety     Safety              `json:"safety" help:"what a model may do, and what it may see"`
+	Context    Context             `json:"context" lenient:"" help:"what goes along with a request"`
+	Edit       Edit                `json:"edit" lenient:"" help:"range edits"`
+	View
+	LogLevel string `json:"log_level" enum:"off|error|warn|info|debug" lenient:"" help:"how much goes to the log"`
+}
+
+// Safety holds the settings behind the promises.
+type Safety struct {
+	Edits   string   `json:"edits" enum:"off|review|auto" help:"whether edits are refused, reviewed, or applied at once"`
+	Write   string   `json:"write" enum:"never|auto|always" help:"when accepted edits are saved; auto saves an agent's and bulk ones"`
+	Secrets []string `json:"secrets" help:"more glob patterns of secret files"`
+}
+
+// Context says what a request carries.
+type Context struct {
+	Lines         int      `json:"lines" help:"lines sent on each side of a range"`
+	Budget        int      `json:"budget" help:"the most tokens of context that aide adds by itself to a range"`
+	RulesBudget   int      `json:"rules_budget" help:"the most tokens of rules files"`
+	Scope         bool     `json:"scope" help:"send the file's imports and the enclosing signatures"`
+	RangeStrategy []string `json:"range_strategy" enum:"treesitter|lsp" help:"who is asked for the enclosing function, in order"`
+	Ignore        []string `json:"ignore" help:"more glob patterns of files that are never listed or searched"`
+}
+
+// Edit holds the settings of range edits.
+type Edit struct {
+	Bang string `json:"bang" enum:"after|before" help:"where :AIEdit! inserts"`
+}
+
+// Default returns the configuration of a user who set nothing.
+func Default() *Config {
+	return &Config{
+		Safety:   Safety{Edits: "review", Write: "auto"},
+		Context:  Context{Lines: 40, Budget: 3000, RulesBudget: 8000, Scope: true, RangeStrategy: []string{"treesitter", "lsp"}},
+		Edit:     Edit{Bang: "after"},
+		View:     DefaultView(),
+		LogLevel: "info",
+	}
 }
 
 // Parse lays the user's options, as JSON, over the defaults. Lua has validated them.
-func Parse(options []byte) (*Config, error) {
-	config := &Config{}
-	return config, json.Unmarshal(options, config)
+func Parse(options string) (*Config, error) {
+	config := Default()
+	if err := json.Unmarshal([]byte(options), config); err != nil {
+		return nil, fmt.Errorf("the configuration cannot be read: %w", err)
+	}
+	return config, nil
 }

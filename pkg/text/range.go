@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -127,4 +128,20 @@ func Paragraph(lines []string, row int) Range {
 		r.End++
 	}
 	return r
+}
+
+// TrimEcho takes off a reply the rest of the range's lines, which some models repeat.
+// Short margins stay, since a bracket or a quote may well be meant.
+func (r Range) TrimEcho(lines, reply []string) []string {
+	prefix, suffix := r.Margins(lines)
+	prefix = strings.TrimLeft(prefix, " \t")
+	if r.Block || len(strings.TrimSpace(prefix+suffix)) < 4 || prefix != "" && strings.HasPrefix(Join(r.Of(lines)), prefix) {
+		return reply
+	}
+	inner, began := strings.CutPrefix(strings.TrimLeft(Join(reply), " \t"), prefix)
+	inner, ended := strings.CutSuffix(inner, suffix)
+	if !began || !ended {
+		return reply
+	}
+	return strings.Split(inner, "\n")
 }

@@ -1,0 +1,142 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"aide/pkg/llm"
+	"aide/pkg/permit"
+	"aide/pkg/prompt"
+	"aide/pkg/syntax"
+	"aide/pkg/text"
+)
+
+// Source is a set of kinds of context.
+type Source uint
+
+// The kinds of context, and the usual sets of them.
+const (
+	Imports Source = 1 << iota
+	Signatures
+	Around
+	// Place tells a conversation which file the user is in.
+	Place
+
+	Code = Imports | Signatures | Around
+)
+
+type source struct {
+	bit    Source
+	gather func(context.Context, *Request) ([]prompt.Part, error)
+}
+
+// sources are in the order of the message.
+var sources = []source{
+	{Place, place},
+	{Imports, imports},
+	{Signatures, signatures},
+	{Around, around},
+}
+
+// gather returns the context of a request, with its subject in the middle.
+func (r *Request) gather(ctx context.Context) ([]prompt.Part, error) {
+	var parts []prompt.Part
+	for _, source := range sources {
+		if r.Context&source.bit == 0 {
+			continue
+		}
+		more, err := source.gather(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, more...)
+	}
+	after := slices.IndexFunc(parts, func(p prompt.Part) bool { return p.Tag == "after" })
+	if after < 0 {
+		after = len(parts)
+	}
+	parts = slices.Insert(parts, after, r.Subject.parts()...)
+	return prompt.Fit(parts, min(r.Config.Context.Budget, prompt.Room(r.model.Window)/4)), nil
+}
+
+// parts is the subject itself, and the rest of its first and last lines.
+func (s *Subject) parts() []prompt.Part {
+	if s.None {
+		return nil
+	}
+	parts := []prompt.Part{{Tag: "selection", Text: text.Join(s.Range.Of(s.Lines)), Language: s.Filetype, Keep: prompt.Whole}}
+	if s.Placement == "place_insert" {
+		parts = nil
+	}
+	if s.Range.Block {
+		return append(parts, prompt.Part{Tag: "whole_lines", Text: text.Join(s.Lines[s.Range.Start:s.Range.End])})
+	}
+	prefix, suffix := s.Range.Margins(s.Lines)
+	return slices.Concat([]prompt.Part{{Tag: "prefix", Text: prefix, Keep: prompt.Tail}}, parts, []prompt.Part{{Tag: "suffix", Text: suffix}})
+}
+
+// heading says where the subject stands.
+func (s *Subject) heading() string {
+	if s.None {
+		return ""
+	}
+	return strings.TrimSuffix("From "+s.Label()+", "+s.Filetype, ", ") + ":"
+}
+
+func (r *Request) nearby() (start, end int) {
+	s := r.Subject
+	return max(s.Range.Start-r.Config.Context.Lines, 0), min(s.Range.End+r.Config.Context.Lines, len(s.Lines))
+}
+
+func around(_ context.Context, r *Request) ([]prompt.Part, error) {
+	s := r.Subject
+	start, end := r.nearby()
+	return []prompt.Part{
+		{Tag: "before", Text: text.Join(s.Lines[start:s.Range.Start]), Keep: prompt.Tail},
+		{Tag: "after", Text: text.Join(s.Lines[s.Range.End:end])},
+	}, nil
+}
+
+func imports(_ context.Context, r *Request) ([]prompt.Part, error) {
+	if !r.Config.Context.Scope {
+		return nil, nil
+	}
+	above := r.Subject.Lines[:r.Subject.Range.Start]
+	start, _ := r.nearby()
+	if start == 0 && r.Context&Around != 0 && llm.Tokens(len(text.Join(above))) < r.Config.Context.Budget/8 {
+		return nil, nil // they are all among the lines before
+	}
+	return []prompt.Part{{Tag: "imports", Text: text.Join(syntax.Imports(above))}}, nil
+}
+
+func signatures(ctx context.Context, r *Request) ([]prompt.Part, error) {
+	s := r.Subject
+	if !r.Config.Context.Scope || s.None {
+		return nil, nil
+	}
+	scopes := s.scopes
+	if scopes == nil {
+		scopes = r.Parser().Scopes(ctx, s.Filetype, s.Lines, min(s.Range.Start, len(s.Lines)-1))
+	}
+	var enclosing []string
+	for _, scope := range scopes {
+		if scope.Start < s.Range.Start {
+			enclosing = append(enclosing, scope.Signature)
+		}
+	}
+	return []prompt.Part{{Tag: "enclosing", Text: text.Join(enclosing), Keep: prompt.Tail}}, nil
+}
+
+func place(ctx context.Context, r *Request) ([]prompt.Part, error) {
+	s := r.Subject
+	if !s.None || s.Path == "" || !r.mayMention(ctx, s) {
+		return nil, nil
+	}
+	return []prompt.Part{{Tag: "cursor", Text: fmt.Sprintf("%s:%d", s.Title(), r.Input.Cursor.Row+1)}}, nil
+}
+
+func (r *Request) mayMention(ctx context.Context, s *Subject) bool {
+	return r.gate.Send(ctx, s.File, permit.Automatic) == nil
+}

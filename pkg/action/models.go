@@ -1,0 +1,95 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"unicode"
+
+	"aide/pkg/agent"
+	"aide/pkg/config"
+	"aide/pkg/provider"
+	"aide/pkg/turn"
+)
+
+// Models decides who answers a request. It is safe for concurrent use.
+type Models struct {
+	*provider.Registry
+	Config *config.Config
+	// Announce tells the user of a provider that aide found by itself.
+	Announce func(string)
+
+	mu              sync.Mutex
+	provider, model string
+}
+
+// Choose sets the provider and model of every operation that has no default of its own.
+func (m *Models) Choose(provider, model string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.provider, m.model = provider, model
+}
+
+// Chosen returns the provider and model in use, as far as they are known without asking anyone.
+func (m *Models) Chosen() (provider, model string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.provider, m.model
+}
+
+func (m *Models) current(ctx context.Context) (provider, model string, err error) {
+	if provider, model = m.Chosen(); provider != "" {
+		return provider, model, nil
+	}
+	provider, found, err := m.Default(ctx, m.Config.Default)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err == nil && m.provider == "" {
+		if m.provider = provider; found != "" {
+			m.Announce(found)
+		}
+	}
+	return m.provider, m.model, err
+}
+
+// Runner returns the runner for an operation. A given provider or model holds for this call alone.
+func (m *Models) Runner(ctx context.Context, op, alias, model string) (turn.Runner, error) {
+	alias = cmp.Or(alias, m.Config.OpDefaults[op])
+	usual := alias == "" && model == ""
+	if alias == "" {
+		current, currentModel, err := m.current(ctx)
+		if err != nil {
+			return nil, err
+		}
+		alias, model = current, cmp.Or(model, currentModel)
+	}
+	if !m.Has(alias) {
+		return nil, fmt.Errorf("there is no provider %q; there are: %s", alias, strings.Join(m.Aliases(), ", "))
+	}
+	found, err := m.Model(ctx, alias, model)
+	if err != nil {
+		return nil, err
+	}
+	if name := found.Info(ctx).Model; usual {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if m.provider == alias && m.model == "" {
+			m.model = name
+		}
+	}
+	return agent.Loop{Model: found}, nil
+}
+
+// splitAlias takes a leading $alias off a text. An unknown one stays as typed.
+func (m *Models) splitAlias(typed string) (alias, rest string) {
+	word := typed
+	if end := strings.IndexFunc(typed, unicode.IsSpace); end >= 0 {
+		word = typed[:end]
+	}
+	if alias, ok := strings.CutPrefix(word, "$"); ok && m.Has(alias) {
+		return alias, strings.TrimSpace(typed[len(word):])
+	}
+	return "", typed
+}

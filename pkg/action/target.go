@@ -1,0 +1,133 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"aide/pkg/editor"
+	"aide/pkg/project"
+	"aide/pkg/syntax"
+	"aide/pkg/text"
+)
+
+// Target is what an action works on when it is given no range.
+type Target string
+
+// The targets.
+const (
+	// Selection is the given range alone.
+	Selection Target = "selection"
+	// Scope is the function or class around the cursor, else the paragraph.
+	Scope Target = "scope"
+	// Cursor is the place for new text.
+	Cursor Target = "cursor"
+)
+
+type target struct {
+	reads bool // whether it needs the buffer's text
+	find  func(*Pipeline, context.Context, *Subject, editor.Input) error
+}
+
+var targets = map[Target]target{
+	Selection: {find: func(_ *Pipeline, _ context.Context, s *Subject, _ editor.Input) error { s.None = true; return nil }},
+	Scope:     {true, (*Pipeline).findScope},
+	Cursor:    {true, (*Pipeline).findCursor},
+}
+
+// Find resolves what a command works on.
+func (p *Pipeline) Find(ctx context.Context, root string, want Target, in editor.Input) (*Subject, error) {
+	if in.Buffer.TooLarge {
+		return nil, fmt.Errorf("the buffer is larger than the limit of %d MB", project.MaxFile>>20)
+	}
+	s := &Subject{Buffer: in.Buffer, Lines: in.Buffer.Lines()}
+	var err error
+	if s.Path != "" {
+		if s.File, err = p.Project(root).Resolve(s.Path); err != nil {
+			return nil, err
+		}
+	}
+	if in.Range != nil {
+		s.Range = *in.Range
+	} else if err := targets[want].find(p, ctx, s, in); err != nil {
+		return nil, err
+	}
+	s.Place, s.Placement = s.Range, "place_replace"
+	prefix, suffix := s.Range.Margins(s.Lines)
+	switch {
+	case want == Cursor && in.Range == nil:
+		s.Placement = "place_insert"
+	case want == Cursor || in.Bang:
+		s.Place, s.Placement = s.Range.Beside(s.Lines, p.Config.Edit.Bang == "after"), "place_"+p.Config.Edit.Bang
+	case s.Range.Block:
+		s.Placement = "place_block"
+	case !text.Blank(prefix + suffix):
+		s.Placement = "place_inline"
+	}
+	return s, nil
+}
+
+// lspPatience is how long a request waits for a language server.
+const lspPatience = 400 * time.Millisecond
+
+func (p *Pipeline) findScope(ctx context.Context, s *Subject, in editor.Input) error {
+	for _, strategy := range p.Config.Context.RangeStrategy {
+		if strategy == "lsp" {
+			s.scopes = p.symbolsAround(ctx, s, in.Cursor.Row)
+		} else {
+			s.scopes = p.Parser().Scopes(ctx, s.Filetype, s.Lines, in.Cursor.Row)
+		}
+		if len(s.scopes) > 0 {
+			inner := s.scopes[len(s.scopes)-1]
+			s.Range = text.Range{Start: inner.Start, End: inner.End}
+			return nil
+		}
+	}
+	s.Range = text.Paragraph(s.Lines, in.Cursor.Row)
+	return nil
+}
+
+// symbolsAround asks the buffer's language server for the functions and classes around a row, outermost first.
+func (p *Pipeline) symbolsAround(ctx context.Context, s *Subject, row int) (scopes []syntax.Scope) {
+	ctx, cancel := context.WithTimeout(ctx, lspPatience)
+	defer cancel()
+	var symbols []struct {
+		Kind  string `msgpack:"kind"`
+		Start int    `msgpack:"start"`
+		End   int    `msgpack:"stop"`
+	}
+	if p.Lua.Stream(ctx, "scope.symbols", map[string]int{"buf": s.Buf, "tick": s.Tick}, nil, &symbols) != nil {
+		return nil
+	}
+	kinds := []string{"Function", "Method", "Constructor", "Class", "Struct", "Interface", "Enum"}
+	for _, symbol := range symbols {
+		if symbol.Start <= row && row < symbol.End && symbol.End <= len(s.Lines) && slices.Contains(kinds, symbol.Kind) {
+			scopes = append(scopes, syntax.Scope{Start: symbol.Start, End: symbol.End, Signature: s.Lines[symbol.Start]})
+		}
+	}
+	slices.SortStableFunc(scopes, func(a, b syntax.Scope) int { return (b.End - b.Start) - (a.End - a.Start) })
+	return scopes
+}
+
+// findCursor fills a blank line, adds whole lines above one whose start the cursor is on, and is exact elsewhere.
+func (*Pipeline) findCursor(_ context.Context, s *Subject, in editor.Input) error {
+	at, line := in.Cursor, s.Lines[in.Cursor.Row]
+	switch {
+	case text.Blank(line):
+		s.Range = text.Range{Start: at.Row, End: at.Row + 1}
+	case at.Col <= len(text.Indent(line)):
+		s.Range = text.Range{Start: at.Row, End: at.Row}
+	case at.Col < len(line) && text.Blank(line[at.Col:]): // Normal mode cannot stand after the last space
+		s.Range = text.At(text.Pos{Row: at.Row, Col: len(line)})
+	default:
+		s.Range = text.At(at)
+	}
+	return nil
+}
+
+// empty reports whether the subject holds no text.
+func (s *Subject) empty() bool { return s.None || text.Blank(text.Join(s.Range.Of(s.Lines))) }
+
+var errNothingThere = errors.New("there is no text here; select some, or put the cursor on it")

@@ -1,0 +1,218 @@
+package change
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"aide/pkg/editor"
+	"aide/pkg/store"
+	"aide/pkg/text"
+	"aide/pkg/workspace"
+)
+
+// Reviewer carries out the user's answers.
+type Reviewer struct {
+	Files workspace.Workspace
+	Store *store.Store
+	Write string // config.Safety.Write
+}
+
+// Outcome is what an answer did.
+type Outcome struct {
+	Hunks, Conflicts int
+	Files            []string
+	// Unsaved are the buffers that were due to be saved, but hold unsaved work of the user's.
+	Unsaved []workspace.Doc
+}
+
+// Choice is the part of a set that an answer covers: all of it, a file, or a hunk.
+type Choice struct {
+	editor.Spot
+	// Both resolves a conflict by keeping the user's lines above the proposed ones.
+	Both bool
+}
+
+// files lists the chosen steps. A chosen file brings every step on its path, unless one hunk is meant.
+func (s *Set) files(choice Choice) []*File {
+	chosen := slices.IndexFunc(s.Files, func(f *File) bool { return f.ID == choice.File })
+	return slices.DeleteFunc(slices.Clone(s.Files), func(f *File) bool {
+		return f.count(Pending) == 0 ||
+			choice.File != 0 && (chosen < 0 || f.Ref != s.Files[chosen].Ref || choice.Hunk != 0 && f.ID != choice.File)
+	})
+}
+
+func (c Choice) covers(f *File, p Placed) bool {
+	return c.Hunk == 0 || slices.ContainsFunc(f.Hunks[p.First:p.Last+1], func(h Hunk) bool { return h.ID == c.Hunk })
+}
+
+// Reject drops the chosen hunks.
+func (r Reviewer) Reject(ctx context.Context, s *Set, choice Choice) (Outcome, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer s.journal(r.Store)
+	var outcome Outcome
+	for _, file := range s.files(choice) {
+		before := file.count(Pending)
+		if choice.Hunk == 0 {
+			file.settle(text.Region{Last: len(file.Hunks) - 1}, Rejected)
+		} else {
+			doc, err := r.Files.Read(ctx, file.Ref)
+			if err != nil {
+				return outcome, err
+			}
+			for _, placed := range s.place(file, doc) {
+				if choice.covers(file, placed) {
+					file.settle(placed.Region, Rejected)
+				}
+			}
+		}
+		outcome.add(file, before-file.count(Pending))
+	}
+	return outcome, nil
+}
+
+func (o *Outcome) add(file *File, hunks int) {
+	if o.Hunks += hunks; hunks > 0 && !slices.Contains(o.Files, file.Name) {
+		o.Files = append(o.Files, file.Name)
+	}
+}
+
+// Accept merges the chosen hunks into the user's files. A conflict stays pending unless
+// the choice carries its fingerprint. A file that fails stays pending, and the others go on.
+func (r Reviewer) Accept(ctx context.Context, s *Set, choice Choice) (Outcome, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer s.journal(r.Store)
+	var outcome Outcome
+	var failures []error
+	for _, file := range s.files(choice) {
+		err := workspace.ErrMoved
+		for try := 0; try < 20 && errors.Is(err, workspace.ErrMoved); try++ {
+			err = r.acceptFile(ctx, s, file, choice, &outcome)
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", file.Name, err))
+		}
+	}
+	if outcome.Hunks > 0 {
+		s.Applied = time.Now()
+	}
+	return outcome, errors.Join(failures...)
+}
+
+func (r Reviewer) acceptFile(ctx context.Context, s *Set, f *File, choice Choice, outcome *Outcome) error {
+	read := r.Files.Read
+	if f.Op == Modify || f.Op == Create && r.Write == "never" {
+		read = r.Files.Load
+	}
+	doc, err := read(ctx, f.Ref)
+	if err != nil {
+		return err
+	}
+	var chosen []Placed
+	conflicts := 0
+	for _, placed := range s.place(f, doc) {
+		switch {
+		case !choice.covers(f, placed):
+		case placed.Conflict && placed.Fingerprint != choice.Conflict:
+			conflicts++
+		case placed.Conflict && choice.Both:
+			placed.Lines = slices.Concat(doc.Lines[placed.Start:placed.End], placed.Lines)
+			fallthrough
+		default:
+			chosen = append(chosen, placed)
+		}
+	}
+	switch {
+	case len(chosen) == 0:
+	case f.Op == Modify:
+		err = r.edit(ctx, s, f, doc, chosen, outcome)
+	case f.Op == Create && (chosen[0].Conflict || r.Write == "never"):
+		// Over a file that is there, or with nothing saved, creating is an edit of its buffer.
+		f.Op, f.Base, f.Hunks[0].Edit = Modify, doc.Lines, text.Edit{End: len(doc.Lines), Lines: chosen[0].Lines}
+		return workspace.ErrMoved
+	default:
+		err = r.operate(ctx, s, f, doc, outcome)
+	}
+	if err == nil {
+		outcome.Conflicts += conflicts
+	}
+	return err
+}
+
+func (r Reviewer) edit(ctx context.Context, s *Set, f *File, doc workspace.Doc, chosen []Placed, outcome *Outcome) error {
+	var edits []text.Edit
+	for _, placed := range chosen {
+		edits = append(edits, text.Shift(text.Diff(doc.Lines[placed.Start:placed.End], placed.Lines), placed.Start)...)
+	}
+	if err := r.Files.Edit(ctx, doc, edits); err != nil {
+		return err
+	}
+	for _, placed := range slices.Backward(chosen) {
+		if placed.Conflict {
+			f.absorb(placed.Region, doc.Lines)
+		} else {
+			f.settle(placed.Region, Accepted)
+		}
+	}
+	outcome.add(f, len(chosen))
+	for _, later := range s.Files {
+		if later.Op != Modify && later.Op != Create && (later.Path == f.Path || later.To == f.Path) && slices.Equal(later.Base, doc.Lines) {
+			later.follow(text.Apply(doc.Lines, edits))
+		}
+	}
+	switch {
+	case f.Path == "" || r.Write == "never" || r.Write == "auto" && !s.Bulk:
+		return nil
+	case doc.Modified || doc.Outdated:
+		outcome.Unsaved = append(outcome.Unsaved, doc)
+		return nil
+	}
+	if err := r.Files.Save(ctx, doc.Buf); err != nil {
+		return fmt.Errorf("edited, but not saved: %w", err)
+	}
+	return nil
+}
+
+// follow keeps a move or delete from taking its own set's edit for the user's.
+func (f *File) follow(lines []string) {
+	if f.Base = lines; f.Op == Delete {
+		f.Hunks[0].End = len(lines)
+	}
+}
+
+func (r Reviewer) operate(ctx context.Context, s *Set, f *File, doc workspace.Doc, outcome *Outcome) (err error) {
+	if doc.Modified {
+		return errors.New("its buffer has unsaved work; save or close it first")
+	}
+	switch f.Op {
+	case Create:
+		err = r.Files.Create(ctx, f.Path, f.Content)
+	case Delete:
+		err = r.Files.Delete(ctx, f.Path, func(content workspace.Content) {
+			f.follow(doc.Lines)
+			f.Content = content
+			s.journal(r.Store)
+			r.Store.Flush()
+		})
+	case Move:
+		if err = r.Files.Move(ctx, f.Path, f.To); err == nil {
+			for _, other := range s.Files {
+				if other.Op == Modify && other.Path == f.Path {
+					other.Path, other.Name = f.To, s.nameOf(f.To)
+				}
+			}
+			// Edits now lie at the new path, so an undo must take them back before the move.
+			s.Files = slices.Insert(slices.DeleteFunc(s.Files, func(other *File) bool { return other == f }), 0, f)
+		}
+	case Modify:
+	}
+	if err == nil {
+		f.Hunks[0].State = Accepted
+		outcome.add(f, 1)
+	}
+	return err
+}

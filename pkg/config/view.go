@@ -1,0 +1,109 @@
+package config
+
+// View holds the options that Lua reads itself, so that a window opens in the tick of its command.
+type View struct {
+	Chat            Chat    `json:"chat" lenient:"" help:"the chat's windows"`
+	Answer          Float   `json:"answer" lenient:"" help:"the float of one-shot answers"`
+	Keys            AllKeys `json:"keys" lenient:"" help:"each takes a key, a list of keys, or false"`
+	SpinnerInterval int     `json:"spinner_interval" min:"16" lenient:"" help:"milliseconds between the spinner's frames"`
+}
+
+// Split places a window beside the others. Sizes under 1 are shares of the screen.
+type Split struct {
+	Side   string  `json:"side" enum:"right|left|above|below" help:"where the split opens"`
+	Width  float64 `json:"width" min:"0.05" help:"columns, or a share of the screen, at the left or right"`
+	Height float64 `json:"height" min:"0.05" help:"lines, or a share of the screen, above or below"`
+}
+
+// Float places a window over the others.
+type Float struct {
+	Width  float64 `json:"width" min:"0.05" help:"columns, or a share of the screen"`
+	Height float64 `json:"height" min:"0.05" help:"lines, or a share of the screen"`
+	Border string  `json:"border" enum:"none|single|double|rounded|solid|shadow" help:"the border's style"`
+}
+
+// Chat is the look of the chat.
+type Chat struct {
+	Split
+	InputHeight int    `json:"input_height" min:"1" help:"lines of the input pane"`
+	Placeholder string `json:"placeholder" help:"shown in the empty input pane"`
+	Markdown    string `json:"markdown" enum:"auto|builtin|off" help:"auto uses render-markdown.nvim when it is there"`
+	Popup       Float  `json:"popup" help:"the float of :AIPopChat"`
+}
+
+// AllKeys are the keys of each place.
+type AllKeys struct {
+	Review ReviewKeys `json:"review" help:"in your own buffers, while a change waits"`
+	Panel  PanelKeys  `json:"panel" help:"in aide's lists, diffs and approvals"`
+	Chat   ChatKeys   `json:"chat" help:"in a conversation pane"`
+	Input  InputKeys  `json:"input" help:"in an input pane"`
+}
+
+// ReviewKeys answer a proposal where it stands.
+type ReviewKeys struct {
+	Accept    Keys `json:"accept" help:"accept the hunk; in a conflict, take the proposal"`
+	Reject    Keys `json:"reject" help:"reject the hunk; in a conflict, keep your text"`
+	Both      Keys `json:"both" help:"in a conflict, keep your text and add the proposal"`
+	AcceptAll Keys `json:"accept_all" help:"accept the change's hunks in this file"`
+	RejectAll Keys `json:"reject_all" help:"reject the change's hunks in this file"`
+	Diff      Keys `json:"diff" help:"show a unified diff"`
+	Refine    Keys `json:"refine" help:"ask for another version"`
+	Next      Keys `json:"next" help:"go to the next hunk"`
+	Previous  Keys `json:"previous" help:"go to the previous hunk"`
+}
+
+// PanelKeys act in aide's own windows.
+type PanelKeys struct {
+	Accept Keys `json:"accept" help:"accept what is shown"`
+	Reject Keys `json:"reject" help:"reject what is shown"`
+	Close  Keys `json:"close" help:"close the window"`
+}
+
+// ChatKeys act in a conversation pane.
+type ChatKeys struct {
+	Input    Keys `json:"input" help:"go to the input pane"`
+	Stop     Keys `json:"stop" help:"stop the reply"`
+	Reset    Keys `json:"reset" help:"start a new chat"`
+	Close    Keys `json:"close" help:"close the windows"`
+	Dismiss  Keys `json:"dismiss" help:"close the windows, where they float"`
+	Yank     Keys `json:"yank" help:"yank the code block"`
+	Propose  Keys `json:"propose" help:"propose the code block as an edit"`
+	Next     Keys `json:"next" help:"show the next answer"`
+	Previous Keys `json:"previous" help:"show the previous answer"`
+}
+
+// InputKeys act in an input pane. Those that type a character act in Normal mode alone.
+type InputKeys struct {
+	Send    Keys `json:"send" help:"send the message"`
+	Newline Keys `json:"newline" help:"break the line"`
+	Stop    Keys `json:"stop" help:"stop the reply"`
+	Reset   Keys `json:"reset" help:"start a new chat"`
+	Close   Keys `json:"close" help:"close the windows"`
+}
+
+// DefaultView returns the defaults that the manifest carries to Lua.
+func DefaultView() View {
+	local := func(key string) Keys { return Keys{"<LocalLeader>" + key} }
+	stop, reset, closing := Keys{"<C-c>"}, Keys{"<C-l>"}, Keys{"q", "<C-q>"}
+	return View{
+		Chat: Chat{
+			Split:       Split{Side: "right", Width: 0.42, Height: 0.45},
+			InputHeight: 3, Placeholder: "Ask anything…", Markdown: "auto",
+			Popup: Float{Width: 0.82, Height: 0.8, Border: "rounded"},
+		},
+		Answer:          Float{Width: 90, Height: 0.7, Border: "rounded"},
+		SpinnerInterval: 120,
+		Keys: AllKeys{
+			Review: ReviewKeys{
+				Accept: local("a"), Reject: local("r"), Both: local("b"), AcceptAll: local("A"), RejectAll: local("R"),
+				Diff: local("d"), Refine: local("f"), Next: Keys{"]c"}, Previous: Keys{"[c"},
+			},
+			Panel: PanelKeys{Accept: Keys{"a"}, Reject: Keys{"r"}, Close: Keys{"q", "<Esc>"}},
+			Chat: ChatKeys{
+				Input: Keys{"i", "<CR>"}, Stop: stop, Reset: reset, Close: closing, Dismiss: Keys{"<Esc>"},
+				Yank: Keys{"gy"}, Propose: Keys{"ga"}, Next: Keys{"]a"}, Previous: Keys{"[a"},
+			},
+			Input: InputKeys{Send: Keys{"<CR>", "<C-s>"}, Newline: Keys{"<S-CR>", "<C-j>"}, Stop: stop, Reset: reset, Close: closing},
+		},
+	}
+}

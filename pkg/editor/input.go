@@ -1,0 +1,102 @@
+package editor
+
+import (
+	"strings"
+
+	"aide/pkg/text"
+)
+
+// Buffer is a snapshot of a buffer.
+type Buffer struct {
+	Buf      int    `msgpack:"buf"`
+	Path     string `msgpack:"path"` // empty when it shows no file
+	Name     string `msgpack:"name"`
+	Filetype string `msgpack:"filetype"`
+	Buftype  string `msgpack:"buftype"`
+	Tick     int    `msgpack:"tick"`
+	Text     string `msgpack:"text"` // the lines, joined
+	Modified bool   `msgpack:"modified"`
+	Editable bool   `msgpack:"editable"`
+	// Outdated says that the file changed on disk while the buffer held unsaved work.
+	Outdated bool `msgpack:"outdated"`
+	// TooLarge says that the text was left out for its size.
+	TooLarge bool `msgpack:"too_large"`
+	Tabstop  int  `msgpack:"tabstop"`
+	Width    int  `msgpack:"width"` // of the text in its narrowest window
+}
+
+// Lines splits the snapshot's text.
+func (b Buffer) Lines() []string { return strings.Split(b.Text, "\n") }
+
+// Diagnostic is a problem that a linter or language server reports.
+type Diagnostic struct {
+	Row      int    `msgpack:"row"`
+	End      int    `msgpack:"stop"`
+	Severity string `msgpack:"severity"`
+	Message  string `msgpack:"message"`
+	Source   string `msgpack:"source"`
+}
+
+// Input is a command with all that it needs of the editor, taken in the tick in which it was typed.
+// While one of aide's windows has focus, Buffer is the last real one.
+type Input struct {
+	Op       string         `msgpack:"op"`
+	Text     string         `msgpack:"text"`
+	Bang     bool           `msgpack:"bang"`
+	Provider string         `msgpack:"provider"`
+	Model    string         `msgpack:"model"`
+	Options  map[string]any `msgpack:"options"` // the rest of a Lua call's table
+	Cwd      string         `msgpack:"cwd"`
+	Buffer   Buffer         `msgpack:"buffer"`
+	Cursor   text.Pos       `msgpack:"cursor"`
+	Range    *text.Range    `msgpack:"range"`
+	// Pane and PaneRow say in which of aide's panes the command was given, if in any.
+	Pane    string `msgpack:"pane"`
+	PaneRow int    `msgpack:"pane_row"`
+	// At is what waits under the cursor.
+	At          Spot         `msgpack:"at"`
+	Diagnostics []Diagnostic `msgpack:"diagnostics"`
+}
+
+// Spot names a waiting item, and perhaps a file of it and a hunk of that. Each counts from 1; 0 means none.
+type Spot struct {
+	Item int `msgpack:"item"`
+	File int `msgpack:"file"`
+	Hunk int `msgpack:"hunk"`
+	// Conflict is the fingerprint of the user's lines where the hunk was shown as a conflict.
+	Conflict string `msgpack:"conflict,omitempty"`
+}
+
+// Spec is what Lua must know to bind a command.
+type Spec struct {
+	Name  string `json:"name"` // without "AI"
+	Op    string `json:"op"`
+	Help  string `json:"help"`
+	Bang  bool   `json:"bang,omitempty"`
+	Range bool   `json:"range,omitempty"`
+	// Args names the command's argument in the help; empty when it takes none.
+	Args string `json:"args,omitempty"`
+	// Ask is the label of the prompt for a missing argument; empty when that is optional.
+	Ask string `json:"ask,omitempty"`
+	// Complete says that the host completes the argument.
+	Complete bool `json:"complete,omitempty"`
+	// Reads says that the buffer's text is captured even with no range.
+	Reads bool `json:"reads,omitempty"`
+	// First names the Lua function that runs in the command's own tick, to open or close a window.
+	First string `json:"first,omitempty"`
+}
+
+// OpName is a command's name in snake_case.
+func OpName(name string) string {
+	if name == "" {
+		return "ask"
+	}
+	var op strings.Builder
+	for i, r := range name {
+		if i > 0 && 'A' <= r && r <= 'Z' {
+			op.WriteByte('_')
+		}
+		op.WriteRune(r)
+	}
+	return strings.ToLower(op.String())
+}

@@ -1,0 +1,120 @@
+// Package permit decides what a model may see and do.
+package permit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"aide/pkg/config"
+	"aide/pkg/editor"
+	"aide/pkg/project"
+)
+
+// Effect is what a tool does. A request is given a set of them.
+type Effect uint8
+
+// The effects, and the usual sets of them.
+const (
+	Read Effect = 1 << iota
+	Edit
+	Run
+
+	ReadOnly = Read
+	All      = Read | Edit | Run
+)
+
+// Route is how a file comes to be sent.
+type Route int
+
+// The routes to a model.
+const (
+	// Chosen files were selected or attached, which is consent for all but a secret.
+	Chosen Route = iota
+	// Requested files are asked for by a model, or stand in a history.
+	Requested
+	// Automatic files are context that aide adds by itself, for which it never asks.
+	Automatic
+)
+
+// Consents are the files that the user let go to a provider. They end with the host.
+type Consents struct{ given sync.Map }
+
+type consent struct{ path, provider string }
+
+// Gate stands between one request and the user's machine. It is safe for concurrent use.
+type Gate struct {
+	Project  *project.Project
+	Provider string
+	Effects  Effect
+	Safety   config.Safety
+	Consents *Consents
+	Ask      editor.Asker
+
+	mu      sync.Mutex // also puts the questions one at a time
+	guarded []string
+	refused []string
+}
+
+// Send returns nil when a file's text may go to the provider.
+func (g *Gate) Send(ctx context.Context, path project.Path, route Route) error {
+	if path.Inside && !path.Secret {
+		return nil
+	}
+	why := "lies outside the project"
+	if path.Secret {
+		why = "may hold secrets"
+	}
+	refusal := fmt.Errorf("%s %s, and was not sent", path.Name, why)
+	if route == Automatic {
+		return refusal
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	key := consent{path.Abs, g.Provider}
+	if _, given := g.Consents.given.Load(key); !given && (path.Secret || route != Chosen) {
+		if slices.Contains(g.refused, path.Abs) {
+			return refusal
+		}
+		answer, err := g.Ask(ctx, editor.Question{
+			Kind: editor.Consent, Title: "Send " + path.Name + " to " + g.Provider + "?", Body: path.Abs + "\n" + why + ".",
+		})
+		if err != nil {
+			return err
+		}
+		if !answer.Yes {
+			g.refused = append(g.refused, path.Abs)
+			return refusal
+		}
+	}
+	g.Consents.given.Store(key, true)
+	g.guarded = append(g.guarded, path.Abs)
+	return nil
+}
+
+// Resend asks again for the guarded files of a history, unless this provider has had consent for them.
+func (g *Gate) Resend(ctx context.Context, files []string) error {
+	for _, file := range files {
+		path, err := g.Project.Resolve(file)
+		if err == nil {
+			// A link's name can be what made it a secret.
+			path.Secret = path.Secret || path.Inside
+			err = g.Send(ctx, path, Requested)
+		}
+		if err != nil {
+			return fmt.Errorf("this conversation cannot go on with %s: %w", g.Provider, err)
+		}
+	}
+	g.Guarded()
+	return nil
+}
+
+// Guarded returns the files let through by consent since it was last called.
+func (g *Gate) Guarded() []string {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	files := g.guarded
+	g.guarded = nil
+	return files
+}

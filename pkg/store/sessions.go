@@ -1,0 +1,119 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// Session is one path through the tree of messages, which ends at Head.
+type Session struct {
+	ID, Root, Kind, Title, Head string
+	State                       string // JSON
+	Updated                     int64  // Unix milliseconds
+}
+
+func (s *Session) fields() []any {
+	return []any{&s.ID, &s.Root, &s.Kind, &s.Title, &s.Head, &s.State, &s.Updated}
+}
+
+// Message is a node of the tree.
+type Message struct {
+	ID, Parent string
+	Data       string // JSON
+	// Streamed is the text of a reply that never became whole.
+	Streamed string
+}
+
+// Thread writes one session. When another host has continued that session, it forks.
+type Thread struct {
+	store   *Store
+	session Session // belongs to the store's jobs
+}
+
+// Thread returns a writer that continues a session, or starts it with its first message.
+func (s *Store) Thread(session Session) *Thread { return &Thread{s, session} }
+
+// Append adds a message, and makes it the session's last.
+func (t *Thread) Append(message Message, title, state string) {
+	now := time.Now().UnixMilli()
+	t.store.write(func(tx *sql.Tx) error {
+		s := &t.session
+		moved, err := tx.Exec("UPDATE sessions SET head = ?, state = ?, updated = ? WHERE id = ? AND head = ?",
+			message.ID, state, now, s.ID, message.Parent)
+		if err != nil {
+			return err
+		}
+		if count, _ := moved.RowsAffected(); count == 0 {
+			if message.Parent != "" {
+				s.ID = NewID()
+			}
+			_, err = tx.Exec("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)", s.ID, s.Root, s.Kind, title, message.ID, state, now)
+			if err != nil {
+				return err
+			}
+		}
+		_, err = tx.Exec("INSERT INTO messages VALUES (?, ?, ?, ?, ?)", message.ID, message.Parent, s.ID, message.Data, now)
+		return err
+	})
+}
+
+// Stream adds text to a reply under way.
+func (t *Thread) Stream(id, delta string) {
+	t.store.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec("INSERT INTO deltas VALUES (?, ?)", id, delta)
+		return err
+	})
+}
+
+// Complete replaces a reply under way with the whole message.
+func (t *Thread) Complete(id, data string) {
+	t.store.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec("UPDATE messages SET data = ?2 WHERE id = ?1; DELETE FROM deltas WHERE message = ?1", id, data)
+		return err
+	})
+}
+
+// SetState replaces the session's state.
+func (t *Thread) SetState(state string) {
+	t.store.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec("UPDATE sessions SET state = ? WHERE id = ?", state, t.session.ID)
+		return err
+	})
+}
+
+// ErrNoSession says that no stored session fits.
+var ErrNoSession = errors.New("this project has no saved chat")
+
+func (s *Store) session(where string, args ...any) (Session, error) {
+	return read(s, func(db *sql.DB) (found Session, err error) {
+		err = db.QueryRow("SELECT * FROM sessions WHERE "+where+" ORDER BY updated DESC LIMIT 1", args...).Scan(found.fields()...)
+		if errors.Is(err, sql.ErrNoRows) {
+			err = ErrNoSession
+		}
+		return found, err
+	})
+}
+
+// Latest returns a project's newest session of a kind.
+func (s *Store) Latest(root, kind string) (Session, error) {
+	return s.session("root = ? AND kind = ?", root, kind)
+}
+
+// SessionOf returns the session in which a message was written.
+func (s *Store) SessionOf(message string) (Session, error) {
+	return s.session("id = (SELECT session FROM messages WHERE id = ?)", message)
+}
+
+// Messages returns the path from the first message to head.
+func (s *Store) Messages(head string) ([]Message, error) {
+	return read(s, func(db *sql.DB) ([]Message, error) {
+		return Select(db, func(m *Message) []any { return []any{&m.ID, &m.Parent, &m.Data, &m.Streamed} }, `
+			WITH RECURSIVE path(id, parent, data, depth) AS (
+				SELECT id, parent, data, 0 FROM messages WHERE id = ?
+				UNION ALL
+				SELECT m.id, m.parent, m.data, depth + 1 FROM messages m JOIN path ON m.id = path.parent)
+			SELECT id, parent, data, coalesce((SELECT group_concat(text, '' ORDER BY rowid) FROM deltas WHERE message = id), '')
+			FROM path ORDER BY depth DESC`, head)
+	})
+}

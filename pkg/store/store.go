@@ -1,0 +1,146 @@
+// Package store keeps sessions, the change journal and usage in SQLite.
+package store
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"aide/pkg/queue"
+)
+
+// Store does its work in order on one goroutine. Writes never wait, and a read sees every earlier write.
+// With an unusable database, writes are dropped and reads fail, so that editing still works.
+type Store struct {
+	Path   string
+	host   string
+	jobs   *queue.Serial
+	report func(error)
+
+	// The rest belongs to the jobs.
+	db       *sql.DB
+	alive    *os.File
+	broken   error
+	reported bool
+}
+
+// New returns a store that opens on first use. It reports a failure once, until a write succeeds again.
+func New(path string, report func(error)) *Store {
+	return &Store{Path: path, host: NewID(), jobs: queue.NewSerial(), report: report}
+}
+
+// NewID returns an identifier that no other host will make.
+func NewID() string { return rand.Text()[:16] }
+
+func (s *Store) open() error {
+	if s.db != nil || s.broken != nil {
+		return s.broken
+	}
+	db, err := OpenDatabase(s.Path, migrations)
+	if err == nil {
+		db.SetMaxOpenConns(1)
+		s.db, err = db, os.MkdirAll(s.hostFile(""), 0o700)
+	}
+	if err == nil {
+		s.alive, err = lock(s.hostFile(s.host), 0)
+	}
+	if err != nil {
+		s.broken = fmt.Errorf("the database %s cannot be used: %w. It is left as it is; editing works, but nothing is stored", s.Path, err)
+	}
+	return s.broken
+}
+
+func (s *Store) hostFile(host string) string {
+	return filepath.Join(filepath.Dir(s.Path), "hosts", host)
+}
+
+// lives reports whether a host still holds its lock, which the system frees when it dies.
+func (s *Store) lives(host string) bool {
+	file, err := lock(s.hostFile(host), syscall.LOCK_NB)
+	if err != nil {
+		return errors.Is(err, syscall.EWOULDBLOCK)
+	}
+	_ = os.Remove(file.Name())
+	_ = file.Close()
+	return false
+}
+
+func (s *Store) write(work func(*sql.Tx) error) {
+	s.jobs.Post(func() {
+		err := s.open()
+		if err == nil {
+			if err = Transact(s.db, work); err != nil {
+				err = fmt.Errorf("nothing could be stored in %s: %w", s.Path, err)
+			}
+		}
+		if err != nil && !s.reported {
+			s.report(err)
+		}
+		s.reported = err != nil
+	})
+}
+
+func read[T any](s *Store, work func(*sql.DB) (T, error)) (result T, err error) {
+	s.jobs.Do(func() {
+		if err = s.open(); err == nil {
+			result, err = work(s.db)
+		}
+	})
+	return result, err
+}
+
+// Querier is a database or a transaction.
+type Querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+}
+
+// Select runs a query, scanning each row into the fields that `into` points at.
+func Select[T any](db Querier, into func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	var all []T
+	for rows.Next() {
+		var row T
+		if err := rows.Scan(into(&row)...); err != nil {
+			return nil, err
+		}
+		all = append(all, row)
+	}
+	return all, rows.Err()
+}
+
+// Check returns what is wrong with the database, if anything.
+func (s *Store) Check() error {
+	verdict, err := read(s, func(db *sql.DB) (verdict string, err error) {
+		err = db.QueryRow("PRAGMA quick_check(1)").Scan(&verdict)
+		return verdict, err
+	})
+	if err == nil && verdict != "ok" {
+		return fmt.Errorf("the database %s is damaged: %s", s.Path, verdict)
+	}
+	return err
+}
+
+// Flush waits until every write so far is done.
+func (s *Store) Flush() { s.jobs.Do(func() {}) }
+
+// Close finishes the writes and gives up this host's waiting changes.
+func (s *Store) Close() {
+	s.jobs.Do(func() {
+		if s.db != nil {
+			_ = s.db.Close()
+		}
+		if s.alive != nil {
+			_ = os.Remove(s.alive.Name())
+			_ = s.alive.Close()
+		}
+		s.broken, s.reported = errors.New("aide is shutting down"), true
+	})
+}

@@ -1,0 +1,69 @@
+// Package turn is the interface between the pipeline and whatever runs a turn: our tool loop, or an external agent.
+package turn
+
+import (
+	"context"
+
+	"aide/pkg/llm"
+	"aide/pkg/session"
+	"aide/pkg/tool"
+)
+
+// Runner runs whole turns.
+type Runner interface {
+	// Run answers the conversation's last message. Each message that it makes, a broken
+	// one too, is emitted as Added. A nil error means that the last reply is whole.
+	Run(ctx context.Context, t *Turn) error
+	Info(ctx context.Context) llm.Info
+}
+
+// Turn is one request of the user's, with all its tool rounds.
+type Turn struct {
+	// Conversation has the history, the system prompt and the runner's resume token.
+	Conversation *session.Conversation
+	// Env has the gate and the change set.
+	Env *tool.Env
+	// Field is as in llm.Request.
+	Field string
+	// Steer adds to the conversation whatever the user has said meanwhile, and reports whether there was any.
+	Steer func(context.Context) bool
+	// Emit never waits, and is safe for concurrent use.
+	Emit func(Event)
+}
+
+// Event is something that happened in a turn.
+type Event interface{ event() }
+
+// The events that a runner emits.
+type (
+	// Text is more of a reply.
+	Text string
+	// Reasoning is more of a model's thoughts.
+	Reasoning string
+	// State replaces the state that is shown; empty text clears it.
+	State string
+	// Notice is something that the user should know, and the model need not.
+	Notice string
+	// Working says that a tool is under way, with the tail of its output so far.
+	Working struct{ Title, Output string }
+	// Used comes once for each call of a model, before the reply that it wrote.
+	Used struct {
+		llm.Usage
+		Estimated bool
+		Err       error
+	}
+	// Added is a message for the conversation. It is part of the history once Emit returns.
+	Added struct{ session.Entry }
+)
+
+// Began is the pipeline's own first event: the target is found and the runner chosen.
+type Began struct{ Model llm.Info }
+
+func (Text) event()      {}
+func (Reasoning) event() {}
+func (State) event()     {}
+func (Notice) event()    {}
+func (Working) event()   {}
+func (Used) event()      {}
+func (Added) event()     {}
+func (Began) event()     {}

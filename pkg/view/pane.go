@@ -1,0 +1,69 @@
+package view
+
+import (
+	"slices"
+
+	"aide/pkg/editor"
+	"aide/pkg/markdown"
+)
+
+// Pane keeps the buffer aide://Name showing a page, by sending only what changed.
+type Pane struct {
+	Lua  editor.Lua
+	Name string
+
+	page  *Page
+	lines []string // what Lua has
+	marks []markdown.Marks
+}
+
+type patch struct {
+	Name  string           `msgpack:"name"`
+	From  int              `msgpack:"from"`
+	Lines []string         `msgpack:"lines"`
+	Marks []markdown.Marks `msgpack:"marks"`
+	Folds [][2]int         `msgpack:"folds"`
+}
+
+// patchRows is as much as the editor takes without a stall.
+const patchRows = 1000
+
+// Show brings the buffer up to date with a page.
+func (p *Pane) Show(page *Page) {
+	from, fresh := 0, page != p.page
+	if !fresh {
+		from = page.dirty
+		for from < min(len(p.lines), page.Len()) && p.lines[from] == page.lines[from] && p.marks[from] == page.marks[from] {
+			from++
+		}
+	}
+	p.page, page.dirty = page, page.Len()
+	if !fresh && from == page.Len() && from == len(p.lines) {
+		return
+	}
+	p.lines, p.marks = append(p.lines[:from], page.lines[from:]...), append(p.marks[:from], page.marks[from:]...)
+	for {
+		to := min(from+patchRows, page.Len())
+		next := patch{Name: p.Name, From: from, Lines: slices.Clone(page.lines[from:to]), Marks: slices.Clone(page.marks[from:to])}
+		for _, fold := range slices.Backward(page.folds) {
+			if fold[1] <= from {
+				break
+			}
+			if fold[1] <= to {
+				next.Folds = append(next.Folds, fold)
+			}
+		}
+		p.Lua.Send("pane.patch", next)
+		if from = to; from == page.Len() {
+			return
+		}
+	}
+}
+
+// Resend sends the whole page again, to a buffer that was wiped.
+func (p *Pane) Resend() {
+	if page := p.page; page != nil {
+		p.page = nil
+		p.Show(page)
+	}
+}

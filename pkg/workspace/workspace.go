@@ -1,0 +1,88 @@
+// Package workspace reads and changes files as the user has them: buffers over disk.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+
+	"aide/pkg/editor"
+	"aide/pkg/project"
+	"aide/pkg/text"
+)
+
+// Ref names a file by its resolved path or, lacking one, by its buffer.
+type Ref struct {
+	Path string `msgpack:"path"`
+	Buf  int    `msgpack:"buf"`
+}
+
+// Doc is the present state of a file. Buf is zero when it came from disk.
+type Doc struct {
+	editor.Buffer
+	Lines []string
+	// Missing says that there is neither a file nor any text in a buffer.
+	Missing bool
+}
+
+// Workspace reaches the user's files.
+type Workspace struct{ Lua editor.Lua }
+
+// Peek returns a file's loaded buffer, or a Doc with no Buf. A clean buffer is first brought up to date.
+func (w Workspace) Peek(ctx context.Context, ref Ref) (Doc, error) {
+	return w.buffer(ctx, "buffer.read", ref)
+}
+
+// Load returns a file's buffer, loading it if need be, so that Neovim handles its encoding and line ends.
+func (w Workspace) Load(ctx context.Context, ref Ref) (Doc, error) {
+	return w.buffer(ctx, "buffer.load", ref)
+}
+
+func (w Workspace) buffer(ctx context.Context, function string, ref Ref) (Doc, error) {
+	var doc Doc
+	if err := w.Lua.Call(ctx, function, ref, &doc.Buffer); err != nil {
+		return Doc{}, err
+	}
+	doc.Lines = doc.Buffer.Lines()
+	if doc.Path = ref.Path; ref.Path != "" && !doc.Modified {
+		_, err := os.Lstat(ref.Path)
+		if doc.Missing = errors.Is(err, fs.ErrNotExist); doc.Missing {
+			doc.Text, doc.Lines = "", []string{""}
+		}
+	}
+	return doc, nil
+}
+
+// Read returns a file's buffer, else its text on disk.
+func (w Workspace) Read(ctx context.Context, ref Ref) (Doc, error) {
+	doc, err := w.Peek(ctx, ref)
+	if err != nil || doc.Buf != 0 || doc.Missing {
+		return doc, err
+	}
+	if ref.Path == "" {
+		return doc, errors.New("its buffer has been closed")
+	}
+	content, err := project.ReadText(ref.Path)
+	doc.Lines = text.Lines(content)
+	doc.Text = text.Join(doc.Lines)
+	return doc, err
+}
+
+// ErrMoved says that the user typed between reading a buffer and editing it.
+var ErrMoved = errors.New("the buffer keeps changing")
+
+// Edit makes the edits as one undo step, unless the buffer has changed since doc was read.
+func (w Workspace) Edit(ctx context.Context, doc Doc, edits []text.Edit) error {
+	var done bool
+	err := w.Lua.Call(ctx, "buffer.edit", map[string]any{"buf": doc.Buf, "tick": doc.Tick, "edits": edits}, &done)
+	if err == nil && !done {
+		return ErrMoved
+	}
+	return err
+}
+
+// Save writes a buffer to its file.
+func (w Workspace) Save(ctx context.Context, buf int) error {
+	return w.Lua.Call(ctx, "buffer.save", Ref{Buf: buf}, nil)
+}
