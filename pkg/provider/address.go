@@ -129,7 +129,7 @@ func azureAddress(b *backend, endpoint, model string) string {
 	root, _, _ := strings.Cut(strings.TrimSuffix(base.Path, "/v1"), "/openai")
 	version := cmp.Or(b.config.APIVersion, query.Get("api-version"), b.registry.getenv("OPENAI_API_VERSION"))
 	switch {
-	case version == "" || version == "preview" || version == "v1":
+	case slices.Contains([]string{"", "v1", "preview", "latest"}, version):
 		base.Path = root + "/openai/v1"
 	case endpoint == "/chat/completions":
 		base.Path = root + "/openai/deployments/" + model

@@ -69,6 +69,7 @@ func newBackend(r *Registry, alias string) (*backend, error) {
 	}
 	if settings.Transport != 0 {
 		b.client.Sender = luaSender{r.lua, settings.Transport, b.luaFailure}
+		b.vendor.probe = nil // the user's function gets only the requests that the user made
 	}
 	return b, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -65,7 +64,8 @@ func (r *Registry) findStaticKeys() []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(keys, func(key string) bool { return key == "" })
+	// Guides for local servers suggest a type's name as a stand-in for a key.
+	return slices.DeleteFunc(keys, func(key string) bool { return key == "" || slices.Contains(Types(), key) })
 }
 
 func passwordIn(address string) string {
@@ -152,7 +152,7 @@ func (b *backend) header(ctx context.Context) (http.Header, error) {
 			header.Set(name, value)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(header)) {
+	for name := range header {
 		if strings.ContainsAny(name, " :\r\n") || strings.ContainsAny(header.Get(name), "\r\n\x00") {
 			return nil, b.misconfigured(fmt.Sprintf("cannot send its %q header; remove the stray character from its key or extra_headers", name))
 		}

@@ -19,7 +19,7 @@ import (
 )
 
 // discoveryWait is how long a local server has to show that it runs.
-const discoveryWait = 2 * time.Second
+const discoveryWait = time.Second
 
 // Registry knows the providers of one configuration. It is safe for concurrent use.
 type Registry struct {
@@ -76,8 +76,6 @@ func (r *Registry) usable(v vendor) bool {
 
 // findLocalServer prefers a server that has a model to one that merely runs.
 func (r *Registry) findLocalServer(ctx context.Context) (string, error) {
-	wait, cancel := context.WithTimeout(ctx, discoveryWait)
-	defer cancel()
 	var chosen string
 	for _, v := range vendors() {
 		if !v.discovered {
@@ -87,7 +85,9 @@ func (r *Registry) findLocalServer(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		wait, cancel := context.WithTimeout(ctx, discoveryWait)
 		models, err := b.list(wait)
+		cancel()
 		if len(models) > 0 {
 			chosen = v.name
 			break

@@ -92,6 +92,9 @@ func (Wire) Decoder(reply *wire.Builder) func([]byte) error {
 
 func (d *decoder) decode(event []byte) error {
 	if string(event) == wire.Done {
+		if !d.reply.Started() && !d.reply.Ended() {
+			return wire.ErrCut
+		}
 		d.end("")
 		d.reply.Close()
 		return nil

@@ -74,7 +74,7 @@ func messages(o *wire.Options, request llm.Request) []wire.Object {
 			turn := assistant(message, len(request.Tools) > 0)
 			if turn[reasoningContent] != nil {
 				needsReasoning = true
-			} else if needsReasoning && turn["tool_calls"] != nil {
+			} else if needsReasoning && (len(request.Tools) > 0 || turn["tool_calls"] != nil) {
 				turn[reasoningContent] = ""
 			}
 			list = append(list, turn)

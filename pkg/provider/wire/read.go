@@ -22,7 +22,8 @@ var (
 	ErrGarbled  = errors.New("the reply is not in the expected format")
 	ErrPage     = errors.New("the reply is a web page")
 
-	errClosed = errors.New("the last event has come")
+	errClosed     = errors.New("the last event has come")
+	errNoMoreJSON = errors.New("the body ended after a whole JSON value")
 )
 
 // Read decodes a response into reply. The body's first byte tells its framing,
@@ -45,7 +46,9 @@ func Read(wire Wire, body io.Reader, reply *Builder) error {
 		return ErrGarbled
 	case reply.Ended():
 		return nil
-	case err == nil || errors.Is(err, io.EOF):
+	case errors.Is(err, errNoMoreJSON) && !reply.Started():
+		return ErrGarbled
+	case err == nil || errors.Is(err, io.EOF) || errors.Is(err, errNoMoreJSON):
 		return ErrCut
 	}
 	return err
@@ -77,6 +80,8 @@ func jsonFrames(body io.Reader, each func([]byte) error) error {
 		if err := decoder.Decode(&event); err != nil {
 			if limited.N == 0 {
 				return ErrTooLarge
+			} else if errors.Is(err, io.EOF) {
+				return errNoMoreJSON
 			}
 			return err
 		}

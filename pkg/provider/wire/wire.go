@@ -40,7 +40,7 @@ type Dialect struct {
 	LimitField string
 	// Reasoning gives the fields for `thinking` and `effort` where reasoning_effort alone will not do.
 	Reasoning func(thinking *config.Thinking, effort string) Object
-	// NeedsReasoning means that a turn with calls must carry reasoning_content, even if empty.
+	// NeedsReasoning means that where tools are in play each turn must carry reasoning_content, even if empty.
 	NeedsReasoning bool
 	// NoStreamOptions means that usage comes unasked.
 	NoStreamOptions bool
