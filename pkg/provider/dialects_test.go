@@ -26,6 +26,8 @@ func TestParallelCallsStayApart(t *testing.T) {
 		"nothing to tell": {call(`"id":"",`, "f", one), call(`"id":"",`, "f", two)},
 		"one id twice":    {call(`"index":0,"id":"a",`, "f", ""), call(`"index":0,`, "", one), call(`"index":1,"id":"a",`, "f", two)},
 		"repeated names":  {call(`"index":0,"id":"a",`, "f", `{"n"`), call(`"index":0,"id":"a",`, "f", ":1}"), call(`"index":1,"id":"b",`, "f", two)},
+		"sent twice":      {call(`"id":"a",`, "f", one), call(`"id":"a",`, "f", one), call(`"id":"b",`, "f", two), call("", "f", "")},
+		"placeholder":     {call(`"id":"a",`, "f", "{}"), call("", "", one), call(`"id":"b",`, "f", two)},
 		"objects":         {delta(`"tool_calls":[{"function":{"name":"f","arguments":` + one + `}},{"function":{"name":"f","arguments":` + two + `}}]`)},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -60,7 +62,7 @@ func TestAFinishReasonMakesNoCall(t *testing.T) {
 }
 
 func TestHeartbeatsAndLooseFramingAreAccepted(t *testing.T) {
-	body := "\n" + events(content("a")) + ": ping\n\n:\n\ndata: : keepalive\n\ndata:\n\n" + events(content("b")) + "data:" + finish("stop")
+	body := "\n" + events(content("a")) + ": ping\n\n:\n\ndata: : keepalive\n\ndata:\n\n" + events(content("b"), `{"error":""}`) + "data:" + finish("stop")
 	for _, body := range []string{body, strings.ReplaceAll(body, "\n", "\r\n")} {
 		equal(t, ask(t, serve(t, say(body)).model("openai_compat", ""), question()).Message.Text(), "ab")
 	}
@@ -110,6 +112,8 @@ func TestMistralGetsItsIDsAndTurnOrder(t *testing.T) {
 	server.expect("messages.1.tool_calls.0", `{"id":"`+sent.Messages[2].ID+`","type":"function","function":{"name":"f","arguments":"{}"}}`)
 	server.expect("messages.3.role", `"assistant"`)
 	server.expect("messages.4.content", `"a\n\nb"`)
+	ask(t, server.model("openai_compat", `"model":"Devstral-Small"`), request)
+	server.expect("messages.3.role", `"assistant"`)
 }
 
 func replyOf(t *testing.T, kind string) string {

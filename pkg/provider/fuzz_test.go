@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"charm.land/catwalk/pkg/embedded"
+
 	"aide/pkg/llm"
 	"aide/pkg/provider/wire"
 )
@@ -49,6 +51,12 @@ func FuzzDecoders(f *testing.F) {
 			check(t, err)
 		}
 	})
+}
+
+func BenchmarkParseTheCatalogue(b *testing.B) {
+	for b.Loop() {
+		embedded.GetAll()
+	}
 }
 
 func BenchmarkDecodeAThousandChunks(b *testing.B) {

@@ -56,7 +56,10 @@ func TestLiveLocalServers(t *testing.T) {
 						equal(t, edit.Message.Text(), "```python\n    return left + right\n```")
 						first, second := toolRound(t, liveModel(t, kind, address, "scripted-agent", options))
 						equal(t, strings.TrimSpace(first.shown[llm.ReasoningDelta]), "I should look at the file first.")
-						equal(t, strings.TrimSpace(first.Message.Text()), "Reading it now.")
+						// Ollama's unstreamed Responses API leaves out the text beside a call.
+						if native+kind+options != `ollamaopenai,"stream":false` {
+							equal(t, strings.TrimSpace(first.Message.Text()), "Reading it now.")
+						}
 						equal(t, second.Message.Text(), "It subtracts where it should add — 世界.")
 					})
 				}

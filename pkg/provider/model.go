@@ -133,6 +133,8 @@ func (m *model) options(ctx context.Context) *wire.Options {
 		Streaming: b.config.Stream == nil || *b.config.Stream, Window: info.Window,
 	}
 	_, options.MaxOutput = m.known()
+	// Mistral, Devstral, Codestral and their kin keep their rules on any server.
+	options.StrictTurns = options.StrictTurns || strings.Contains(strings.ToLower(m.id), "stral")
 	if deployment := b.deployment(); deployment != "" && m.id == b.configuredModels()[0].ID {
 		options.ModelID = deployment
 	}

@@ -138,6 +138,7 @@ func TestStopReasons(t *testing.T) {
 		{"openai_compat", events(finish("content_filter")), llm.Refused},
 		{"openai_compat", events(delta(`"refusal":"no"`), finish("stop")), llm.Refused},
 		{"openai_compat", events(content("x"), finish("error"), "[DONE]"), ""},
+		{"openai_compat", events(content("x"), finish("null")), ""},
 		{"openai_compat", "error: no room\n\n" + events("[DONE]"), ""},
 		{"openai", events(`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"max_output_tokens"}}}`), llm.CutOff},
 		{"openai", events(`{"type":"response.refusal.delta","delta":"no"}`, `{"type":"response.completed"}`), llm.Refused},

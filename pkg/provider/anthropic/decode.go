@@ -1,7 +1,6 @@
 package anthropic
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 
@@ -94,7 +93,7 @@ func (d *decoder) start(index int, b block) {
 	delete(d.calls, index)
 	if b.Type == "tool_use" {
 		d.calls[index] = d.reply.Call(b.ID, b.Name, "")
-		if len(bytes.Trim(b.Input, "{} \r\n\t")) > 0 && wire.Present(b.Input) { // a stream opens with an empty placeholder
+		if wire.Present(b.Input) { // a stream opens with an empty placeholder
 			b.PartialJSON = string(b.Input)
 		}
 	}

@@ -120,7 +120,7 @@ func (d *decoder) decode(event []byte) error {
 		return wire.ParseFailure(0, choice.Error)
 	case strings.Contains(reason, "error"), reason == "insufficient_system_resource", reason == "abort":
 		return &wire.Failure{Message: "the reply ended with " + reason}
-	case reason != "" || choice.Delta == nil && choice.Message != nil:
+	case reason != "" && reason != "null" || choice.Delta == nil && choice.Message != nil:
 		d.end(reason)
 	}
 	return nil
@@ -205,6 +205,9 @@ func (d *decoder) addCall(f fragment) {
 			call = cmp.Or(d.byID[id], call, d.last)
 		}
 	}
+	if call != nil && id != "" && id == call.ID && arguments == call.Written() && json.Valid([]byte(arguments)) {
+		arguments = "" // the whole call was sent once more
+	}
 	if call == nil || opensAnother(call, id, name, arguments) {
 		call = d.reply.Call(id, name, "")
 	}
@@ -230,5 +233,5 @@ func opensAnother(call *wire.Draft, id, name, arguments string) bool {
 		return true
 	}
 	// Some servers repeat the name on each fragment; then only whole arguments end a call.
-	return (arguments != "" || id == "") && json.Valid([]byte(call.Written()))
+	return (arguments != "" || call.ID == "") && json.Valid([]byte(call.Written()))
 }

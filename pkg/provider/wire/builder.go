@@ -169,6 +169,7 @@ func (b *Builder) finish(draft *Draft, taken map[string]bool) *llm.Call {
 	if arguments == "null" {
 		arguments = ""
 	}
+	arguments = strings.TrimPrefix(arguments, "{}") // some gateways stream a placeholder before the arguments
 	call := llm.NewCall(draft.ID, draft.Name, cmp.Or(arguments, "{}"))
 	for taken[call.ID] {
 		call.ID = rand.Text()[:strictIDLength]

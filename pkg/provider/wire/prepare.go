@@ -134,7 +134,7 @@ func portableSchema(parameters any) (map[string]json.RawMessage, error) {
 		return nil, err
 	}
 	maps.DeleteFunc(given, func(name string, value json.RawMessage) bool {
-		return name == "$schema" || !Present(value) || string(value) == "[]" || name == "required" && string(value) == "{}"
+		return name == "$schema" || !Present(value)
 	})
 	schema := map[string]json.RawMessage{"type": []byte(`"object"`), "properties": []byte(`{}`)}
 	maps.Copy(schema, given)

@@ -122,8 +122,10 @@ func DataURL(image *llm.Image) string {
 	return "data:" + image.MIME + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
 }
 
-// Present reports whether a field was there and not null.
-func Present(field json.RawMessage) bool { return len(field) > 0 && string(field) != "null" }
+// Present reports whether a field was there, and neither null nor empty.
+func Present(field json.RawMessage) bool {
+	return string(field) != "null" && len(bytes.Trim(field, `{}[]"`+whitespace)) > 0
+}
 
 // Loose is a field that some servers send as a string and others as bare JSON.
 type Loose string
