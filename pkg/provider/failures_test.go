@@ -54,10 +54,10 @@ func TestAServerThatIsDownIsNamedAtOnce(t *testing.T) {
 
 func TestPassingFailuresAreRetriedWithACountdown(t *testing.T) {
 	drop := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
-	server := serve(t, fail(429, "", "Retry-After", "0"), drop, fail(503, "<html>", "Retry-After-Ms", "1"), chatReply(content("x")))
+	server := serve(t, drop, fail(429, "", "Retry-After", "0"), fail(503, "<html>", "Retry-After-Ms", "1"), chatReply(content("x")))
 	got := ask(t, server.model("openai_compat", ""), question())
 	equal(t, got.Message.Text(), "x")
-	equal(t, got.states, []string{"rate limited, retry in 1 s", "", "connection lost, retry in 1 s", "", "server error, retry in 1 s", ""})
+	equal(t, got.states, []string{"connection lost, retry in 1 s", "", "rate limited, retry in 1 s", "", "server error, retry in 1 s", ""})
 
 	server = serve(t, fail(500, "", "Retry-After", "Mon, 02 Jan 2006 15:04:05 GMT"))
 	equal(t, llm.Is(try(t, server.model("openai_compat", `"retries":2`), question()).err, llm.Unavailable), true)
