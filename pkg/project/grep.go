@@ -44,7 +44,7 @@ func (p *Project) Grep(ctx context.Context, q Query) (matches []Match, more bool
 	if err != nil {
 		return nil, false, err
 	}
-	names, err := p.searchable(ctx, q)
+	names, err := p.Searchable(ctx, q)
 	if err != nil {
 		return nil, false, err
 	}
@@ -80,8 +80,8 @@ func (p *Project) Grep(ctx context.Context, q Query) (matches []Match, more bool
 	return matches, false, nil
 }
 
-// searchable lists the files that a query covers, sorted.
-func (p *Project) searchable(ctx context.Context, q Query) ([]string, error) {
+// Searchable lists the files that a query covers, sorted.
+func (p *Project) Searchable(ctx context.Context, q Query) ([]string, error) {
 	glob, exclude := strings.CutPrefix(q.Glob, "!")
 	glob = strings.TrimPrefix(glob, "./")
 	under, err := p.Resolve(q.Under)

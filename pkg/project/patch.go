@@ -40,13 +40,18 @@ type FileDiff struct {
 	Added, Removed int
 }
 
+// IsLockFile tells whether a package manager writes the file.
+func IsLockFile(name string) bool {
+	return path.Ext(name) == ".lock" || slices.Contains(lockFiles, path.Base(name))
+}
+
 func (p *Project) withhold(file *FileDiff) string {
 	switch {
 	case p.isSecret(file.Name) || file.OldName != "" && p.isSecret(file.OldName):
 		return SkippedSecret
 	case p.ignore.match(file.Name):
 		return SkippedIgnored
-	case path.Ext(file.Name) == ".lock" || slices.Contains(lockFiles, path.Base(file.Name)):
+	case IsLockFile(file.Name):
 		return SkippedLockFile
 	case len(file.Patch) > maxPatch:
 		return SkippedTooLarge

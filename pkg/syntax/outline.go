@@ -67,7 +67,7 @@ func guessSymbols(lines []string, classes []lineClass) []Symbol {
 			}
 			open = open[:len(open)-1]
 		}
-		if match := definitionLine().FindStringSubmatch(line[indent:]); match != nil {
+		if match := definitionLine().FindStringSubmatch(keywordFirst(line[indent:])); match != nil {
 			symbol := Symbol{Name: dotted(strings.TrimRight(match[len(kinds)+1], ":")), Signature: oneLine(line, maxSignature), Start: row, Depth: len(open)}
 			for i, kind := range kinds {
 				if match[i+1] != "" {
@@ -84,6 +84,14 @@ func guessSymbols(lines []string, classes []lineClass) []Symbol {
 		}
 	}
 	return symbols
+}
+
+// keywordFirst turns `name = function(` into `function name`.
+func keywordFirst(line string) string {
+	if name, _, found := strings.Cut(strings.TrimPrefix(line, "local "), " = function("); found && !strings.ContainsAny(name, " ([") {
+		return "function " + name
+	}
+	return line
 }
 
 // headings gives Markdown's sections, each up to the next heading of its level or higher.
