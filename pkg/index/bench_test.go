@@ -163,7 +163,7 @@ func withoutComment(lines []string, s syntax.Symbol) string {
 }
 
 // BenchmarkBest asks for one function in each of up to 200 files of 400 to 2,000 lines, by the comment that it
-// takes out. It keeps the best five chunks.
+// takes out. It keeps the best four chunks.
 func BenchmarkBest(b *testing.B) {
 	for _, tree := range realTrees {
 		b.Run(tree.name, func(b *testing.B) {
@@ -183,7 +183,7 @@ func BenchmarkBest(b *testing.B) {
 							continue
 						}
 						source := text.Join(lines)
-						best := Best(b.Context(), syntax.Parser{}, filetype, source, question, 5)
+						best := Best(b.Context(), syntax.Parser{}, filetype, source, question, 4)
 						for _, chunk := range best {
 							after += len(chunk.Text)
 						}

@@ -22,4 +22,3 @@ CREATE TABLE chunks (
 CREATE VIRTUAL TABLE words USING fts5(
   tokens, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '@#/='"
 );
-INSERT INTO words (words, rank) VALUES ('hashsize', 8388608);
