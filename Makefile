@@ -6,7 +6,7 @@ FIND_NVIM = AIDE_NVIM="$$(.ci/tool nvim)" && export AIDE_NVIM
 
 # The rename keeps a running host's file intact, and leaves bin/aide newer than every source.
 build:
-	go build -trimpath -ldflags '-s -w' -o bin/aide.tmp.$$$$ ./cmd/aide && mv -f bin/aide.tmp.$$$$ bin/aide
+	go build $(BUILD_FLAGS) -trimpath -ldflags '-s -w' -o bin/aide.tmp.$$$$ ./cmd/aide && mv -f bin/aide.tmp.$$$$ bin/aide
 
 test: build
 	.ci/tool gopls >/dev/null

@@ -36,6 +36,9 @@ var Table = []Action{
 	{Name: "PopChat", Help: "open the chat in a float", First: "chat.popup", Target: Selection, Context: Place, Tools: permit.All, Output: Chat},
 }
 
+// Ping is the request behind :AIPing.
+var Ping = Action{Name: "Ping", Target: Selection, Output: Bare}
+
 // Op is the action's name in snake_case.
 func (a Action) Op() string { return editor.OpName(a.Name) }
 

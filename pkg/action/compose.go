@@ -19,8 +19,12 @@ func said(sent, typed string) session.Entry {
 // compose makes the user's message. A follow-up carries no context, since the conversation has it.
 func (r *Request) compose(ctx context.Context, followUp bool) (session.Entry, error) {
 	var texts, notes []string
-	for _, shared := range r.Shared {
-		if err := r.admit(ctx, &shared); err != nil {
+	for _, in := range r.Shared {
+		shared, err := r.Find(ctx, r.Conversation.Root, Selection, in)
+		if err == nil {
+			err = r.admit(ctx, shared)
+		}
+		if err != nil {
 			return session.Entry{}, err
 		}
 		texts = append(texts, shared.heading(), prompt.Join(prompt.Fit(shared.parts(), r.Config.Context.Budget)))

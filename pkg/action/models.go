@@ -39,7 +39,8 @@ func (m *Models) Chosen() (provider, model string) {
 	return m.provider, m.model
 }
 
-func (m *Models) current(ctx context.Context) (provider, model string, err error) {
+// Current is Chosen, once a provider has been looked for.
+func (m *Models) Current(ctx context.Context) (provider, model string, err error) {
 	if provider, model = m.Chosen(); provider != "" {
 		return provider, model, nil
 	}
@@ -59,14 +60,14 @@ func (m *Models) Runner(ctx context.Context, op, alias, model string) (turn.Runn
 	alias = cmp.Or(alias, m.Config.OpDefaults[op])
 	usual := alias == "" && model == ""
 	if alias == "" {
-		current, currentModel, err := m.current(ctx)
+		current, currentModel, err := m.Current(ctx)
 		if err != nil {
 			return nil, err
 		}
 		alias, model = current, cmp.Or(model, currentModel)
 	}
 	if !m.Has(alias) {
-		return nil, fmt.Errorf("there is no provider %q; there are: %s", alias, strings.Join(m.Aliases(), ", "))
+		return nil, m.Unknown(alias)
 	}
 	found, err := m.Model(ctx, alias, model)
 	if err != nil {
@@ -80,6 +81,11 @@ func (m *Models) Runner(ctx context.Context, op, alias, model string) (turn.Runn
 		}
 	}
 	return agent.Loop{Model: found}, nil
+}
+
+// Unknown is the error for an alias that names no provider.
+func (m *Models) Unknown(alias string) error {
+	return fmt.Errorf("there is no provider %q; there are: %s", alias, strings.Join(m.Aliases(), ", "))
 }
 
 // splitAlias takes a leading $alias off a text. An unknown one stays as typed.

@@ -20,6 +20,8 @@ const (
 	Chat Output = "chat"
 	// Edit replaces the subject, through review.
 	Edit Output = "edit"
+	// Bare has no system prompt and no rules, and its caller takes the reply.
+	Bare Output = "bare"
 )
 
 type output struct {

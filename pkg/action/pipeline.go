@@ -76,7 +76,7 @@ func (p *Pipeline) Run(ctx context.Context, r *Request) (err error) {
 	if err != nil {
 		return err
 	}
-	if r.Conversation.State().System == "" {
+	if r.Conversation.State().System == "" && out.system != "" {
 		system := r.system(ctx)
 		r.Conversation.Update(func(state *session.State) { state.System = system })
 	}

@@ -58,6 +58,8 @@ func (r *recorder) emit(event turn.Event) {
 	case turn.Used:
 		r.call = store.Call{Usage: e.Usage, Model: r.model, Root: r.Conversation.Root, Op: r.Op(), Status: Status(e.Err), Estimated: e.Estimated}
 		r.Store.Record(r.call)
+		e.Cost, _ = r.call.Cost()
+		event = e
 	case turn.Added:
 		event = r.add(e)
 	}

@@ -23,7 +23,7 @@ type Request struct {
 	// Changes receives what the model proposes.
 	Changes *change.Set
 	// Shared are ranges that the user gave the conversation before this message.
-	Shared []Subject
+	Shared []editor.Input
 	// Subject is what the action works on. When it is set from the start, the request is a follow-up.
 	Subject *Subject
 	// Ask puts a question to the user.

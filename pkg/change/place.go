@@ -33,6 +33,16 @@ func (s *Set) Place(ref workspace.Ref, doc workspace.Doc) []Placed {
 	return all
 }
 
+// Assumed is a file as the set expects it, for showing hunks whose file cannot be read.
+func (s *Set) Assumed(ref workspace.Ref) (doc workspace.Doc) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.Files, func(f *File) bool { return f.Ref == ref }); i >= 0 {
+		doc.Lines, _ = s.Files[i].expected()
+	}
+	return doc
+}
+
 func (s *Set) place(f *File, doc workspace.Doc) []Placed {
 	if f.count(Pending) == 0 {
 		return nil

@@ -156,6 +156,19 @@ func (s *Set) Waiting() []workspace.Ref {
 	return refs
 }
 
+// Names lists the names of the files that have pending hunks.
+func (s *Set) Names() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var names []string
+	for _, file := range s.files(Choice{}) {
+		if !slices.Contains(names, file.Name) {
+			names = append(names, file.Name)
+		}
+	}
+	return names
+}
+
 // expected returns Base with the accepted hunks, and every hunk as an edit of that; a settled one changes nothing.
 func (f *File) expected() (lines []string, edits []text.Edit) {
 	var accepted []text.Edit

@@ -50,9 +50,8 @@ type Input struct {
 	Buffer   Buffer         `msgpack:"buffer"`
 	Cursor   text.Pos       `msgpack:"cursor"`
 	Range    *text.Range    `msgpack:"range"`
-	// Pane and PaneRow say in which of aide's panes the command was given, if in any.
-	Pane    string `msgpack:"pane"`
-	PaneRow int    `msgpack:"pane_row"`
+	// Pane names the conversation in whose windows the command was given, if any.
+	Pane string `msgpack:"pane"`
 	// At is what waits under the cursor.
 	At          Spot         `msgpack:"at"`
 	Diagnostics []Diagnostic `msgpack:"diagnostics"`
@@ -84,6 +83,8 @@ type Spec struct {
 	Reads bool `json:"reads,omitempty"`
 	// First names the Lua function that runs in the command's own tick, to open or close a window.
 	First string `json:"first,omitempty"`
+	// Local says that First is the whole command, and the host is not needed.
+	Local bool `json:"lua_only,omitempty"`
 }
 
 // OpName is a command's name in snake_case.

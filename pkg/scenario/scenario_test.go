@@ -17,9 +17,6 @@ func TestScenarios(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := os.Stat(filepath.Join(checkout, "cmd/aide")); err != nil {
-		t.Skip("there is no cmd/aide to test")
-	}
 	if _, err := os.Stat(filepath.Join(checkout, "bin/aide")); err != nil {
 		t.Fatalf("run make first: %v", err)
 	}

@@ -145,3 +145,11 @@ func (r Range) TrimEcho(lines, reply []string) []string {
 	}
 	return strings.Split(inner, "\n")
 }
+
+// FindLine returns the one row that holds a text's first line, at whatever indentation.
+func FindLine(lines []string, text string) (row int, found bool) {
+	first, _ := firstFilled(Lines(text))
+	same := func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(first) }
+	row = slices.IndexFunc(lines, same)
+	return row, row >= 0 && !slices.ContainsFunc(lines[row+1:], same)
+}

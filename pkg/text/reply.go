@@ -137,6 +137,7 @@ func isContent(line string, open Fence, outside, original []string, prose bool) 
 }
 
 func proseLabel(info string) bool {
+	info, _, _ = strings.Cut(strings.ToLower(info), " ")
 	return info == "" || Prose(info) || slices.Contains([]string{"md", "txt", "plaintext"}, info)
 }
 

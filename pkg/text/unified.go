@@ -4,8 +4,12 @@ import "fmt"
 
 // Unified renders edits as the hunks of a unified diff, with that many lines of context.
 func Unified(before []string, edits []Edit, context int) []string {
+	return UnifiedFrom(before, edits, context, 0)
+}
+
+// UnifiedFrom is Unified for edits that follow others, which added shift lines.
+func UnifiedFrom(before []string, edits []Edit, context, shift int) []string {
 	var out []string
-	shift := 0
 	for len(edits) > 0 {
 		count := 1
 		for count < len(edits) && edits[count].Start-edits[count-1].End <= 2*context {

@@ -51,6 +51,8 @@ type (
 		llm.Usage
 		Estimated bool
 		Err       error
+		// Cost is in USD, and is filled in by the pipeline.
+		Cost float64
 	}
 	// Added is a message for the conversation. It is part of the history once Emit returns.
 	Added struct{ session.Entry }

@@ -99,7 +99,7 @@ func (p *Page) Fold(title, group, details string) {
 	if details = strings.TrimRight(details, "\n"); details != "" {
 		start := len(p.lines) - 1
 		// Indented by four, it is plain text to any Markdown renderer.
-		p.Line("    "+strings.ReplaceAll(details, "\n", "\n    "), "Dim")
+		p.Line("    "+strings.ReplaceAll(details, "\n", "\n    "), "")
 		p.folds = append(p.folds, [2]int{start, len(p.lines)})
 	}
 }

@@ -53,6 +53,7 @@ func (p *Pane) Show(page *Page) {
 				next.Folds = append(next.Folds, fold)
 			}
 		}
+		slices.Reverse(next.Folds)
 		p.Lua.Send("pane.patch", next)
 		if from = to; from == page.Len() {
 			return

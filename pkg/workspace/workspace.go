@@ -2,8 +2,10 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -45,11 +47,12 @@ func (w Workspace) buffer(ctx context.Context, function string, ref Ref) (Doc, e
 		return Doc{}, err
 	}
 	doc.Lines = doc.Buffer.Lines()
-	if doc.Path = ref.Path; ref.Path != "" && !doc.Modified {
-		_, err := os.Lstat(ref.Path)
-		if doc.Missing = errors.Is(err, fs.ErrNotExist); doc.Missing {
-			doc.Text, doc.Lines = "", []string{""}
-		}
+	if doc.TooLarge {
+		return Doc{}, fmt.Errorf("the buffer is larger than the limit of %d MB", project.MaxFile>>20)
+	}
+	if doc.Path = cmp.Or(ref.Path, doc.Path); doc.Path != "" && doc.Text == "" && !doc.Modified {
+		_, err := os.Lstat(doc.Path)
+		doc.Missing = errors.Is(err, fs.ErrNotExist)
 	}
 	return doc, nil
 }

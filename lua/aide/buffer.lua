@@ -1,0 +1,198 @@
+-- Reads and edits the user's buffers for the host.
+local api = vim.api
+
+---@class aide.Ref
+---@field path? string resolved
+---@field buf? integer
+
+local M = {}
+
+---@param buf integer
+---@return string? name of the aide:// buffer
+function M.pane(buf)
+  return api.nvim_buf_get_name(buf):match("^aide://(.+)")
+end
+
+---@param buf integer
+---@return string? name of the conversation whose pane or input this is
+function M.conversation(buf)
+  return vim.b[buf].aide_conversation
+end
+
+---@param buf integer
+---@return string path resolved; empty when the buffer shows no file
+local function path_of(buf)
+  local name = api.nvim_buf_get_name(buf)
+  if vim.bo[buf].buftype ~= "" or name:sub(1, 1) ~= "/" then
+    return ""
+  end
+  return vim.uv.fs_realpath(name) or vim.fn.resolve(name)
+end
+
+---@param buf integer
+---@return integer columns
+local function text_width(buf)
+  local width = vim.o.columns
+  for _, win in ipairs(vim.fn.win_findbuf(buf)) do
+    width = math.min(width, api.nvim_win_get_width(win) - vim.fn.getwininfo(win)[1].textoff)
+  end
+  return width
+end
+
+---@param buf integer
+---@param with_text? boolean
+---@return table
+function M.snapshot(buf, with_text)
+  local options, name = vim.bo[buf], api.nvim_buf_get_name(buf)
+  local too_large = with_text
+    and api.nvim_buf_get_offset(buf, api.nvim_buf_line_count(buf)) > require("aide").manifest.max_text
+  return {
+    buf = buf,
+    -- As named, since a link's own name can make it a secret.
+    path = path_of(buf) ~= "" and name or "",
+    name = vim.fn.fnamemodify(name, ":."),
+    filetype = options.filetype,
+    buftype = options.buftype,
+    tick = api.nvim_buf_get_changedtick(buf),
+    text = with_text and not too_large and table.concat(api.nvim_buf_get_lines(buf, 0, -1, true), "\n") or "",
+    too_large = too_large,
+    modified = options.modified,
+    editable = options.modifiable and not options.readonly and not M.pane(buf) and options.buftype ~= "terminal",
+    outdated = options.modified and vim.b[buf].aide_outdated,
+    tabstop = options.tabstop,
+    width = with_text and text_width(buf) or 0,
+  }
+end
+
+---@param ref aide.Ref
+---@return integer? buf if it is loaded
+function M.find(ref)
+  if (ref.path or "") == "" then
+    return ref.buf ~= 0 and api.nvim_buf_is_loaded(ref.buf) and ref.buf or nil
+  end
+  local loaded = vim.tbl_filter(api.nvim_buf_is_loaded, api.nvim_list_bufs())
+  for _, name_of in ipairs({ api.nvim_buf_get_name, path_of }) do
+    for _, buf in ipairs(loaded) do
+      if name_of(buf) == ref.path then
+        return buf
+      end
+    end
+  end
+end
+
+---Reloads a clean buffer whose file has changed, and notes it of any other, with no prompt.
+---@param buf integer
+local function catch_up(buf)
+  if not vim.bo[buf].modified then
+    vim.b[buf].aide_outdated = nil
+  end
+  local quiet = api.nvim_create_autocmd("FileChangedShell", {
+    buffer = buf,
+    callback = function()
+      vim.v.fcs_choice = vim.v.fcs_reason ~= "deleted" and not vim.bo[buf].modified and "edit" or ""
+      vim.b[buf].aide_outdated = vim.v.fcs_reason == "conflict" or vim.b[buf].aide_outdated
+    end,
+  })
+  pcall(vim.cmd.checktime, { args = { tostring(buf) }, mods = { emsg_silent = true, silent = true } })
+  pcall(api.nvim_del_autocmd, quiet)
+end
+
+---@param ref aide.Ref
+---@return table?
+function M.read(ref)
+  local buf = M.find(ref)
+  if not buf then
+    return nil
+  end
+  if (ref.path or "") ~= "" then
+    catch_up(buf)
+  end
+  local snapshot = M.snapshot(buf, true)
+  snapshot.path = path_of(buf)
+  return snapshot
+end
+
+---@param ref aide.Ref
+---@return table?
+function M.load(ref)
+  if not M.find(ref) then
+    assert((ref.path or "") ~= "", "its buffer has been closed")
+    local buf = vim.fn.bufadd(ref.path)
+    local loaded, failure = pcall(vim.fn.bufload, buf)
+    -- A second swap file is another editor's, whose work a save would overwrite.
+    if not loaded or vim.fn.swapname(buf):find("%.s[a-w][a-oq-z]$") then
+      api.nvim_buf_delete(buf, { force = true, unload = true })
+      local swapped = loaded or tostring(failure):find("E325")
+      error(swapped and "it has a swap file, so it is open elsewhere; open it here first" or failure, 0)
+    end
+  end
+  return M.read(ref)
+end
+
+---@param buf integer
+local function close_undo_step(buf)
+  api.nvim_buf_call(buf, function()
+    vim.bo.undolevels = vim.bo.undolevels
+  end)
+end
+
+---@param change { buf: integer, tick: integer, edits?: { start: integer, stop: integer, lines?: string[] }[] }
+---@return boolean done false when the buffer has changed since it was read
+function M.edit(change)
+  local buf, edits = change.buf, change.edits or {}
+  if not api.nvim_buf_is_loaded(buf) or api.nvim_buf_get_changedtick(buf) ~= change.tick then
+    return false
+  end
+  assert(vim.bo[buf].modifiable and not vim.bo[buf].readonly, "it is read-only or not modifiable")
+  close_undo_step(buf)
+  for i = #edits, 1, -1 do
+    api.nvim_buf_set_lines(buf, edits[i].start, edits[i].stop, true, edits[i].lines or {})
+  end
+  close_undo_step(buf)
+  if vim.bo[buf].buftype == "" then
+    vim.bo[buf].buflisted = true
+  end
+  return true
+end
+
+---@param ref aide.Ref
+function M.save(ref)
+  api.nvim_buf_call(ref.buf, function()
+    local fixes = vim.bo.fixendofline
+    vim.bo.fixendofline = false -- a missing final newline is not ours to add
+    local saved, failure = pcall(vim.cmd.write, { "++p", mods = { silent = true, lockmarks = true } })
+    vim.bo.fixendofline = fixes
+    assert(saved, failure)
+  end)
+end
+
+---Closes a file's buffer and keeps its windows.
+---@param ref aide.Ref
+---@param successor? integer the buffer that they show instead
+function M.close(ref, successor)
+  local buf = M.find(ref)
+  if buf and not vim.bo[buf].modified then
+    for _, win in ipairs(vim.fn.win_findbuf(buf)) do
+      successor = successor or api.nvim_create_buf(true, false)
+      vim.bo[successor].buflisted = true
+      api.nvim_win_set_buf(win, successor)
+    end
+    api.nvim_buf_delete(buf, {})
+  end
+end
+
+---Follows a file that has appeared at a path.
+---@param move { from: string, to: string }
+function M.moved(move)
+  local target = M.find({ path = move.to })
+  if target and not vim.bo[target].modified then
+    api.nvim_buf_call(target, function()
+      vim.cmd.edit({ mods = { silent = true } })
+    end)
+  end
+  if M.find({ path = move.from }) then
+    M.close({ path = move.from }, vim.fn.bufadd(move.to))
+  end
+end
+
+return M

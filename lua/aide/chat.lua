@@ -1,0 +1,178 @@
+-- The chat and the answer float: opening them, and their keys.
+local api = vim.api
+local command = require("aide.command")
+local config = require("aide.config")
+local highlight = require("aide.highlight")
+local input = require("aide.input")
+local keys = require("aide.keys")
+local layout = require("aide.layout")
+local pane = require("aide.pane")
+
+local M = {}
+
+---@param name string
+---@return string[]? lines of the code block under the cursor, else of the last one above it
+local function code_block(name)
+  local shown, line = pane.get(name), vim.fn.line(".") + 1
+  while line > 0 and (shown.marks[line] or ""):sub(1, 1) ~= "=" do
+    line = line - 1
+  end
+  if line == 0 then
+    return require("aide.notify").warn("there is no code block here")
+  end
+  local first, last = highlight.block(shown, line)
+  return api.nvim_buf_get_lines(shown.buf, first - 1, last, true)
+end
+
+---@param op string
+---@return function
+local function send(op)
+  return function()
+    command.key(op)
+  end
+end
+
+---@param name string
+---@return table<string, function>
+local function actions_of(name)
+  local actions = { stop = send("chat_stop") }
+  function actions.input()
+    local win = layout.window(name .. "-input")
+    if win then
+      api.nvim_set_current_win(win)
+      vim.cmd.startinsert({ bang = true })
+    end
+  end
+  function actions.close()
+    layout.close(name)
+  end
+  function actions.dismiss()
+    return layout.floating(0) and layout.close(name)
+  end
+  function actions.yank()
+    local lines = code_block(name)
+    if lines then
+      vim.fn.setreg(vim.v.register, lines, "l")
+      require("aide.notify").info(("yanked %d line%s"):format(#lines, #lines == 1 and "" or "s"))
+    end
+  end
+  function actions.propose()
+    local lines = code_block(name)
+    if lines then
+      local captured = require("aide.capture").input("propose", nil, true)
+      captured.text = table.concat(lines, "\n")
+      command.send(captured)
+    end
+  end
+  if name == "answer" then
+    actions.next, actions.previous = send("next_answer"), send("previous_answer")
+  else
+    actions.reset = send("chat_reset")
+  end
+  return actions
+end
+
+---@param name string
+---@return integer buf
+---@return integer input
+local function buffers(name)
+  local shown, options, actions = pane.get(name), config.view().chat, actions_of(name)
+  if not shown.follows then
+    shown.follows, vim.b[shown.buf].aide_conversation = true, name
+    keys.bind(shown.buf, "chat", actions)
+    keys.bind(shown.buf, "panel", { accept = send("accept_at"), reject = send("reject_at") })
+    local rendered = options.markdown == "auto" and (vim.g.loaded_render_markdown or package.loaded["render-markdown"])
+    if rendered or options.markdown == "off" then
+      highlight.detach(shown)
+    end
+    vim.bo[shown.buf].filetype = rendered and "markdown" or "aide"
+  end
+  function actions.sent()
+    vim.tbl_map(pane.to_end, vim.fn.win_findbuf(pane.get(name).buf))
+  end
+  return shown.buf, input.buffer(name, name == "answer" and "Ask a follow-up…" or options.placeholder, actions)
+end
+
+local HINT = { { "input", "ask" }, { "yank", "yank" }, { "propose", "propose" }, { "close", "close" } }
+
+---@param name string
+---@param place table an aide.Placement, less what follows from the options
+---@return integer win
+---@return boolean opened
+local function show(name, place)
+  local buf, input_buf = buffers(name)
+  local win = layout.window(name)
+  if win and layout.window(name .. "-input") and layout.floating(win) == (place.float ~= nil) then
+    return win, false
+  end
+  place.input_height, place.hint = place.input_height or config.view().chat.input_height, keys.hint("chat", HINT)
+  return layout.open(name, buf, input_buf, place), true
+end
+
+---@param place table
+---@param call? aide.Call
+local function open_chat(place, call)
+  if vim.fn.getcmdwintype() ~= "" then
+    return require("aide.notify").warn("close the command-line window to see the chat")
+  end
+  local win, opened = show("chat", place)
+  local in_chat = require("aide.buffer").conversation(0) == "chat"
+  if opened or not in_chat and (call and call.text or "") == "" then
+    vim.cmd.stopinsert()
+    api.nvim_set_current_win(win)
+  end
+  if (call and call.text or "") ~= "" then
+    pane.to_end(win)
+  end
+end
+
+---@param call? aide.Call
+function M.split(call)
+  open_chat({ split = config.view().chat }, call)
+end
+
+---@param call? aide.Call
+function M.popup(call)
+  open_chat({ float = config.view().chat.popup }, call)
+end
+
+---Opens the chat, unless it is open in either form.
+function M.reveal()
+  return layout.window("chat") or M.split()
+end
+
+---@param floating boolean
+---@param open function
+---@return function
+local function toggle(floating, open)
+  return function()
+    local win = layout.window("chat")
+    if win and layout.window("chat-input") and layout.floating(win) == floating then
+      layout.close("chat")
+    else
+      open()
+    end
+  end
+end
+
+M.toggle_split, M.toggle_popup = toggle(false, M.split), toggle(true, M.popup)
+
+---Opens the answer float. It takes focus only from a user who has done nothing since asking.
+---@param asked { buf: integer, tick: integer, cursor: { row: integer } }
+function M.answer(asked)
+  local idle = api.nvim_get_mode().mode == "n"
+    and api.nvim_get_current_buf() == asked.buf
+    and api.nvim_buf_get_changedtick(0) == asked.tick
+    and vim.fn.line(".") == asked.cursor.row + 1
+  local win = show("answer", { float = config.view().answer, input_height = 1, aside = not idle })
+  if idle then
+    api.nvim_set_current_win(win)
+  end
+end
+
+---@param message { name: string, text: string }
+function M.restore(message)
+  input.restore(select(2, buffers(message.name)), message.text)
+end
+
+return M

@@ -1,0 +1,188 @@
+-- A conversation pane over its input pane, in a split or a float. Windows are found by their
+-- buffers each time, since the user may close or reuse any of them.
+local api = vim.api
+local pane = require("aide.pane")
+local style = require("aide.style")
+
+local M = {}
+
+---@type table<string, string>
+local statuses = {}
+---@type table<string, table>
+local floats = {}
+
+---@param name string
+---@return integer? win in this tab page
+function M.window(name)
+  for _, win in ipairs(api.nvim_tabpage_list_wins(0)) do
+    if api.nvim_buf_get_name(api.nvim_win_get_buf(win)) == "aide://" .. name then
+      return win
+    end
+  end
+end
+
+---@param win integer
+---@return boolean
+function M.floating(win)
+  return api.nvim_win_get_config(win).relative ~= ""
+end
+
+---Sets options for this buffer in this window alone.
+---@param win integer
+---@param extra? table<string, any>
+function M.dress(win, extra)
+  local options = {
+    wrap = true,
+    linebreak = true,
+    breakindent = true,
+    smoothscroll = true,
+    scrolloff = 0,
+    number = false,
+    relativenumber = false,
+    list = false,
+    spell = false,
+    cursorline = false,
+    signcolumn = "no",
+    foldcolumn = "0",
+    statuscolumn = "",
+    colorcolumn = "",
+    foldmethod = "manual",
+    foldenable = true,
+    foldlevel = 0,
+    foldtext = "",
+    fillchars = "eob: ,fold: ",
+    winhighlight = "Folded:AideTool",
+    winbar = "",
+  }
+  for option, value in pairs(vim.tbl_extend("force", options, extra or {})) do
+    api.nvim_set_option_value(option, value, { win = win, scope = "local" })
+  end
+end
+
+---@param name string
+---@return string
+local function winbar(name)
+  return "%#AideStatus# " .. (statuses[name] or "aide"):gsub("%%", "%%%%") .. "%<"
+end
+
+---@param status { name: string, text: string }
+function M.status(status)
+  statuses[status.name] = status.text
+  for _, win in ipairs(vim.fn.win_findbuf(pane.get(status.name).buf)) do
+    api.nvim_set_option_value("winbar", winbar(status.name), { win = win, scope = "local" })
+  end
+end
+
+---@param name string
+---@return vim.api.keyset.win_config upper
+---@return vim.api.keyset.win_config lower
+local function float_places(name)
+  local options, input_height = floats[name].options, floats[name].input_height
+  local border = options.border == "none" and 0 or 2
+  local rows, columns = vim.o.lines - vim.o.cmdheight - 1, vim.o.columns
+  local width =
+    math.min(style.cells(options.width, columns), floats[name].aside and math.floor(columns / 2) or columns - 4)
+  local height = math.max(style.cells(options.height, rows) - input_height - 2 * border, 2)
+  local upper = {
+    relative = "editor",
+    row = math.max(math.floor((rows - height - input_height - 2 * border) / 2), 0),
+    col = math.floor((columns - width - border) / (floats[name].aside and 1 or 2)),
+    width = math.max(width, 1),
+    height = height,
+    border = options.border,
+  }
+  return upper, vim.tbl_extend("force", upper, { row = upper.row + height + border, height = input_height })
+end
+
+---@param name string
+function M.close(name)
+  for _, part in ipairs({ name .. "-input", name }) do
+    local win = M.window(part)
+    if win == api.nvim_get_current_win() then
+      vim.cmd.stopinsert()
+    end
+    if win and not pcall(api.nvim_win_close, win, true) then -- the last window
+      api.nvim_win_set_buf(win, api.nvim_create_buf(true, false))
+    end
+  end
+end
+
+---@class aide.Placement
+---@field split? table as the `chat` option
+---@field float? table as the `answer` option
+---@field aside? boolean keeps a float off the left half, where the user types
+---@field input_height integer
+---@field hint [string, string][]
+
+---@param name string
+---@param buf integer
+---@param input integer
+---@param place aide.Placement
+---@return integer win of the conversation
+function M.open(name, buf, input, place)
+  M.close(name)
+  local win, lower
+  if place.float then
+    floats[name] = { options = place.float, input_height = place.input_height, aside = place.aside }
+    local above, below = float_places(name)
+    if above.border ~= "none" and #place.hint > 0 then
+      below.footer, below.footer_pos = place.hint, "right"
+    end
+    lower, win = api.nvim_open_win(input, false, below), api.nvim_open_win(buf, false, above) -- <C-w>w takes the newer
+  else
+    local side = place.split.side
+    local sideways = side == "left" or side == "right"
+    win = api.nvim_open_win(buf, false, {
+      split = side,
+      win = -1,
+      width = sideways and style.cells(place.split.width, vim.o.columns) or nil,
+      height = not sideways and style.cells(place.split.height, vim.o.lines) or nil,
+    })
+    lower = api.nvim_open_win(input, false, { split = "below", win = win, height = place.input_height })
+  end
+  M.dress(win, { winfixwidth = true, conceallevel = 2, concealcursor = "nc", winbar = winbar(name) })
+  M.dress(lower, { winfixwidth = true, winfixheight = true })
+  pane.fold(win, pane.get(name).folds, true)
+  pane.to_end(win)
+  api.nvim_create_autocmd("WinClosed", {
+    pattern = { tostring(win), tostring(lower) },
+    callback = vim.schedule_wrap(function()
+      for _, other in ipairs({ win, lower }) do
+        if api.nvim_win_is_valid(other) and require("aide.buffer").conversation(api.nvim_win_get_buf(other)) then
+          pcall(api.nvim_win_close, other, true)
+        end
+      end
+    end),
+    once = true,
+  })
+  return win
+end
+
+---Goes from a conversation to a row of the user's buffer.
+---@param target { name: string, buf: integer, row: integer }
+function M.leave(target)
+  local from = M.window(target.name)
+  if from and M.floating(from) then
+    M.close(target.name)
+  end
+  local win = vim.fn.win_findbuf(target.buf)[1]
+  if win then
+    api.nvim_set_current_win(win)
+    api.nvim_win_set_cursor(win, { math.min(target.row + 1, api.nvim_buf_line_count(target.buf)), 0 })
+  end
+end
+
+api.nvim_create_autocmd("VimResized", {
+  callback = function()
+    for name in pairs(floats) do
+      local win, lower = M.window(name), M.window(name .. "-input")
+      if win and lower and M.floating(win) then
+        local above, below = float_places(name)
+        api.nvim_win_set_config(win, above)
+        api.nvim_win_set_config(lower, below)
+      end
+    end
+  end,
+})
+
+return M

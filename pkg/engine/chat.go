@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"errors"
+
+	"aide/pkg/action"
+	"aide/pkg/editor"
+	"aide/pkg/session"
+	"aide/pkg/store"
+	"aide/pkg/text"
+)
+
+func (e *Engine) chatThread() *thread { return e.thread(editor.Input{}) }
+
+// chat sends a message, or, given none, shares the range with the next one.
+func (e *Engine) chat(_ action.Action, in editor.Input) error {
+	t := e.chatThread()
+	if in.Range != nil {
+		t.selection = &in
+	}
+	if !text.Blank(in.Text) {
+		return e.say(t, in)
+	}
+	if in.Range != nil {
+		subject, err := e.pipeline.Load().Find(e.ctx, rootOf(in), action.Selection, in)
+		if err != nil {
+			return err
+		}
+		if t.shared = append(t.shared, in); t.job == nil {
+			t.transcript.Note(text.Visible(subject.Label())+" goes with your next message.", "Dim")
+		}
+	}
+	e.paint(t)
+	return nil
+}
+
+func (e *Engine) chatTurn(t *thread, in editor.Input) {
+	a, found := e.action(in.Op)
+	if !found || a.Output != action.Chat {
+		a, _ = e.action("chat")
+	}
+	r := e.newRequest(a, in)
+	if t.conversation != nil && t.conversation.Head() != "" {
+		r.Conversation, r.Changes.Root = t.conversation, t.conversation.Root
+	}
+	r.Changes.Bulk = true
+	e.converse(t, r, nil)
+}
+
+func (e *Engine) showChat(editor.Input) error {
+	e.paint(e.chatThread())
+	return nil
+}
+
+// replaceThread shows another conversation in a pane. The one before stays stored.
+func (e *Engine) replaceThread(t *thread) {
+	if before := e.threads[t.pane]; before != nil && before.job != nil {
+		before.job.cancel()
+	}
+	e.display(t)
+}
+
+func (e *Engine) resetChat(editor.Input) error {
+	e.replaceThread(&thread{pane: chatPane})
+	return nil
+}
+
+func (e *Engine) resumeChat(in editor.Input) error {
+	if t := e.threads[chatPane]; t != nil && t.job != nil {
+		return errors.New("the chat is busy; stop it with :AIChatStop first")
+	}
+	stored, err := e.store.Latest(rootOf(in), string(action.Chat))
+	if err != nil {
+		return err
+	}
+	return e.resume(stored)
+}
+
+// resumeAt continues the chat that holds a message, if that was ever stored.
+func (e *Engine) resumeAt(message string) error {
+	stored, err := e.store.SessionOf(message)
+	if errors.Is(err, store.ErrNoSession) {
+		return e.resetChat(editor.Input{})
+	}
+	if err != nil {
+		return err
+	}
+	return e.resume(stored)
+}
+
+func (e *Engine) resume(stored store.Session) error {
+	conversation, err := session.Load(e.store, stored)
+	if err != nil {
+		return err
+	}
+	t := &thread{pane: chatPane, conversation: conversation}
+	for _, entry := range conversation.Entries() {
+		t.add(entry)
+	}
+	t.transcript.Rest()
+	e.replaceThread(t)
+	return nil
+}

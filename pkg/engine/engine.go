@@ -1,0 +1,151 @@
+// Package engine runs requests, keeps the conversations and waiting items, and has the commands that call no model.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"aide/pkg/action"
+	"aide/pkg/change"
+	"aide/pkg/config"
+	"aide/pkg/editor"
+	"aide/pkg/permit"
+	"aide/pkg/project"
+	"aide/pkg/provider"
+	"aide/pkg/queue"
+	"aide/pkg/store"
+	"aide/pkg/view"
+	"aide/pkg/workspace"
+)
+
+// Start is what Lua tells a new host.
+type Start struct {
+	Config string `msgpack:"config"` // JSON
+	Data   string `msgpack:"data"`
+	Cache  string `msgpack:"cache"`
+	Log    string `msgpack:"log"`
+	Editor string `msgpack:"editor"` // tells this Neovim from any other
+	// Before is the last status of the host that this one replaces, if any.
+	Before Status `msgpack:"before"`
+}
+
+// Engine is the state of one Neovim. Its jobs run one at a time on the loop, which owns every field below it.
+type Engine struct {
+	lua      editor.Lua
+	start    Start
+	store    *store.Store
+	files    workspace.Workspace
+	log      *slog.Logger
+	level    slog.LevelVar
+	consents permit.Consents
+	pipeline atomic.Pointer[action.Pipeline]
+	ctx      context.Context
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+
+	loop    *queue.Serial
+	lastID  int // of requests and items
+	jobs    map[int]*job
+	waiting []*item
+	applied []*change.Set
+	roots   []string // whose orphaned changes have been looked for
+	threads map[string]*thread
+	answers []*thread
+	panes   map[string]*view.Pane
+	cost    float64
+	told    string // the last status sent
+}
+
+// New returns an engine. It touches neither disk nor network until a command needs them.
+func New(lua editor.Lua, start Start) *Engine {
+	e := &Engine{
+		lua: lua, start: start, files: workspace.Workspace{Lua: lua}, loop: queue.NewSerial(),
+		lastID: start.Before.LastID, cost: start.Before.Cost,
+		jobs: map[int]*job{}, threads: map[string]*thread{}, panes: map[string]*view.Pane{},
+	}
+	e.ctx, e.stop = context.WithCancel(context.Background())
+	e.log = newLog(start.Log, &e.level, func(line string) string { return e.models().Redact(line) })
+	e.store = store.New(filepath.Join(start.Data, "aide.db"), e.fail)
+	e.use(config.Default())
+	e.configure(start.Config)
+	e.post(e.recover)
+	return e
+}
+
+// Configure replaces the configuration. Requests under way keep theirs.
+func (e *Engine) Configure(options string) { e.post(func() { e.configure(options) }) }
+
+func (e *Engine) configure(options string) {
+	parsed, err := config.Parse(options)
+	if err != nil {
+		e.fail(err)
+		return
+	}
+	e.use(parsed)
+}
+
+func (e *Engine) use(c *config.Config) {
+	e.level.Set(logLevels[c.LogLevel])
+	models := &action.Models{Registry: provider.New(c.Providers, os.Getenv, e.lua), Config: c, Announce: e.inform}
+	e.pipeline.Store(&action.Pipeline{Config: c, Lua: e.lua, Store: e.store, Models: models, Consents: &e.consents})
+}
+
+func (e *Engine) config() *config.Config { return e.pipeline.Load().Config }
+func (e *Engine) models() *action.Models { return e.pipeline.Load().Models }
+
+// recover takes up what the host before this one was showing.
+func (e *Engine) recover() {
+	before := e.start.Before
+	if before.Provider != "" && e.models().Has(before.Provider) {
+		e.models().Choose(before.Provider, before.Model)
+	}
+	for _, root := range before.Roots {
+		e.adopt(root)
+	}
+	if before.Chat != "" {
+		e.fail(e.resumeAt(before.Chat))
+	}
+}
+
+// post runs a job on the loop. A panic in it is reported, and the host lives on.
+func (e *Engine) post(job func()) {
+	e.loop.Post(func() {
+		e.fail(e.guard(func() error { job(); return nil }))
+		e.tellStatus()
+	})
+}
+
+func (e *Engine) guard(work func() error) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			e.log.Error("panic", "fault", fault, "stack", string(debug.Stack()))
+			err = fmt.Errorf("aide hit a fault of its own (%v); :AILog has the details", fault)
+		}
+	}()
+	return work()
+}
+
+// Handle runs a command. It never waits.
+func (e *Engine) Handle(in editor.Input) {
+	e.post(func() {
+		e.log.Debug("command", "op", in.Op, "text", in.Text)
+		e.fail(e.dispatch(in))
+	})
+}
+
+func rootOf(in editor.Input) string { return project.FindRoot(in.Buffer.Path, in.Cwd) }
+
+// Close ends every request, and stores what they leave.
+func (e *Engine) Close() {
+	e.stop()
+	e.loop.Do(func() {})
+	e.running.Wait()
+	e.loop.Do(func() {})
+	e.store.Close()
+}

@@ -1,0 +1,165 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"aide/pkg/action"
+	"aide/pkg/editor"
+	"aide/pkg/provider"
+	"aide/pkg/text"
+	"aide/pkg/turn"
+)
+
+// choose shows a picker, and gives the index of the user's choice to a job on the loop.
+func (e *Engine) choose(title string, labels []string, then func(int) error) {
+	var picked int // counts from 1
+	e.background(func() error {
+		return e.lua.Stream(e.ctx, "pick.one", map[string]any{"title": title, "labels": labels}, nil, &picked)
+	}, func(err error) {
+		if err == nil && picked > 0 {
+			err = then(picked - 1)
+		}
+		e.fail(err)
+	})
+}
+
+func (e *Engine) useModel(alias, model string) error {
+	e.models().Choose(alias, model)
+	if t := e.threads[chatPane]; t != nil && t.job == nil {
+		t.model.Model = ""
+		e.paint(t)
+	}
+	e.tellStatus()
+	e.inform("using " + strings.TrimSuffix(alias+"/"+model, "/"))
+	return nil
+}
+
+// chooseModel takes "alias", "alias/model" or a model's name, and with none offers every provider's models.
+func (e *Engine) chooseModel(in editor.Input) error {
+	models, name := e.models(), strings.TrimPrefix(strings.TrimSpace(in.Text), "$")
+	alias, model, _ := strings.Cut(name, "/")
+	switch {
+	case in.Provider != "" && !models.Has(in.Provider):
+		return models.Unknown(in.Provider)
+	case in.Provider != "":
+		return e.useModel(in.Provider, cmp.Or(in.Model, name))
+	case slices.Contains(models.Aliases(), alias) || model == "" && models.Has(alias):
+		return e.useModel(alias, model)
+	}
+	name = cmp.Or(name, in.Model)
+	var choices []provider.Choice
+	var problems []error
+	var current string
+	e.background(func() (err error) {
+		if current, _, err = models.Current(e.ctx); err == nil {
+			choices, problems = models.Choices(e.ctx)
+		}
+		return err
+	}, func(err error) {
+		switch {
+		case err != nil:
+		case name != "":
+			err = e.useNamed(name, current, choices)
+		case len(choices) == 0:
+			err = cmp.Or(errors.Join(problems...), errors.New("no provider lists a model; set `model` or `models`"))
+		default:
+			for _, problem := range problems {
+				e.warn(problem.Error())
+			}
+			e.pickModel(choices)
+		}
+		e.fail(err)
+	})
+	return nil
+}
+
+// useNamed prefers the current provider, which may also serve models that it does not list.
+func (e *Engine) useNamed(name, current string, choices []provider.Choice) error {
+	choices = slices.DeleteFunc(choices, func(c provider.Choice) bool { return c.Model != name && !strings.EqualFold(c.Name, name) })
+	if len(choices) == 0 {
+		defer e.warn(fmt.Sprintf("no provider lists %q; trying it on %s", name, current))
+		return e.useModel(current, name)
+	}
+	choice := choices[max(slices.IndexFunc(choices, func(c provider.Choice) bool { return c.Provider == current }), 0)]
+	return e.useModel(choice.Provider, choice.Model)
+}
+
+func (e *Engine) pickModel(choices []provider.Choice) {
+	alias, model := e.models().Chosen()
+	labels := make([]string, len(choices))
+	for i, c := range choices {
+		labels[i] = c.Provider + "/" + c.Model
+		if c.Name != "" && c.Name != c.Model {
+			labels[i] += "  " + c.Name
+		}
+		if c.Billing != "" {
+			labels[i] += "  [" + c.Billing + "]"
+		}
+		if c.Provider == alias && c.Model == model {
+			labels[i] += "  (current)"
+		}
+		labels[i] = text.Visible(labels[i])
+	}
+	e.choose("Model", labels, func(i int) error { return e.useModel(choices[i].Provider, choices[i].Model) })
+}
+
+// modelNames asks no server, since the editor waits.
+func (e *Engine) modelNames(editor.Input) []string {
+	names := e.models().Aliases()
+	for alias, configured := range e.config().Providers {
+		for _, model := range configured.Models {
+			names = append(names, alias+"/"+model.ID)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (e *Engine) ping(in editor.Input) error {
+	r, began := e.newRequest(action.Ping, in), time.Now()
+	var reply turn.Added
+	e.run(r, func(events []turn.Event) {
+		for _, event := range events {
+			if added, ok := event.(turn.Added); ok {
+				reply = added
+			}
+		}
+	}, func(err error) error {
+		if err == nil {
+			e.inform(fmt.Sprintf("%s answered in %d ms: %s", reply.Origin, time.Since(began).Milliseconds(), text.Clip(reply.Text(), 80)))
+		}
+		return err
+	})
+	return nil
+}
+
+// Finding is one line of :checkhealth.
+type Finding struct {
+	OK      bool   `msgpack:"ok"`
+	Message string `msgpack:"message"`
+	Cure    string `msgpack:"cure,omitempty"`
+}
+
+// Health checks the database and the providers, by section. It never needs the editor, which waits for it.
+func (e *Engine) Health() map[string][]Finding {
+	ctx, cancel := context.WithTimeout(e.ctx, 5*time.Second)
+	defer cancel()
+	database := Finding{OK: true, Message: e.store.Path}
+	if err := e.store.Check(); err != nil {
+		database = Finding{Message: err.Error(), Cure: "Update aide if a newer one wrote it. Else free space, fix its permissions, or move it aside; then run :AIRestart."}
+	}
+	var providers []Finding
+	if _, _, err := e.models().Current(ctx); err != nil {
+		providers = append(providers, Finding{Message: "no provider was found", Cure: err.Error()})
+	}
+	for _, f := range e.models().Check(ctx) {
+		providers = append(providers, Finding{f.OK, e.models().Redact(f.Message), f.Cure})
+	}
+	return map[string][]Finding{"database": {database}, "providers": providers}
+}

@@ -1,0 +1,190 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"aide/pkg/change"
+	"aide/pkg/editor"
+	"aide/pkg/text"
+	"aide/pkg/workspace"
+)
+
+func (e *Engine) reviewer() change.Reviewer {
+	return change.Reviewer{Files: e.files, Store: e.store, Write: e.config().Safety.Write}
+}
+
+// enlist makes a change set wait, unless it does already, and returns its item.
+func (e *Engine) enlist(it *item) *item {
+	if i := slices.IndexFunc(e.waiting, func(other *item) bool { return other.changes == it.changes }); i >= 0 {
+		return e.waiting[i]
+	}
+	it.id = e.nextID()
+	e.waiting = append(e.waiting, it)
+	return it
+}
+
+// offer shows a change set for review, or under `edits = "auto"` applies all that does not conflict.
+func (e *Engine) offer(it *item) error {
+	if e.config().Safety.Edits == "off" {
+		return errors.New(`edits are turned off (safety.edits = "off")`)
+	}
+	it = e.enlist(it)
+	it.changes.Journal(e.store)
+	var err error
+	if e.config().Safety.Edits == "auto" {
+		if err = e.accept(it, change.Choice{}); e.item(it.id) == nil {
+			return err
+		}
+	}
+	e.settle(it, it.refs)
+	e.store.Flush()
+	e.inform(fmt.Sprintf("%s to review in %s", text.Count(it.changes.Count(change.Pending), "hunk"), naming(it.changes.Names())))
+	e.event("AideReviewReady", it.eventData())
+	return err
+}
+
+func naming(files []string) string {
+	if len(files) > 3 {
+		return text.Count(len(files), "file")
+	}
+	return strings.Join(files, ", ")
+}
+
+// settle redraws a change set that has changed, and lets it go once nothing in it waits.
+func (e *Engine) settle(it *item, drawn []workspace.Ref) {
+	if it.refs = it.changes.Waiting(); len(it.refs) == 0 {
+		e.remove(it)
+	}
+	for _, ref := range it.refs {
+		if !slices.Contains(drawn, ref) {
+			drawn = append(slices.Clip(drawn), ref)
+		}
+	}
+	for _, ref := range drawn {
+		e.draw(ref)
+	}
+	e.showChanges("refresh")
+}
+
+func (e *Engine) accept(it *item, choice change.Choice) error {
+	outcome, err := e.reviewer().Accept(e.ctx, it.changes, choice)
+	e.settle(it, it.refs)
+	e.store.Flush()
+	if len(outcome.Unsaved) > 0 {
+		e.offerToSave(outcome.Unsaved)
+	}
+	switch {
+	case outcome.Conflicts > 0:
+		e.warn(fmt.Sprintf("%s with what you typed; resolve it in place or in :AIChanges", text.Count(outcome.Conflicts, "conflict")))
+	case outcome.Hunks > 0 && choice.Hunk == 0 && len(outcome.Unsaved) == 0:
+		verb := map[bool]string{true: "undid", false: "applied"}[it.changes.Reverts]
+		e.inform(fmt.Sprintf("%s %s in %s", verb, text.Count(outcome.Hunks, "hunk"), naming(outcome.Files)))
+	}
+	if outcome.Hunks > 0 {
+		e.remember(it.changes)
+		e.event("AideApplied", it.eventData())
+	}
+	return err
+}
+
+func (e *Engine) offerToSave(docs []workspace.Doc) {
+	var names []string
+	for _, doc := range docs {
+		names = append(names, doc.Name)
+	}
+	e.warn("edited but not saved, as you have unsaved work there: " + strings.Join(names, ", "))
+}
+
+func (e *Engine) reject(it *item, choice change.Choice) error {
+	outcome, err := e.reviewer().Reject(e.ctx, it.changes, choice)
+	e.settle(it, it.refs)
+	e.store.Flush()
+	if outcome.Hunks > 0 {
+		e.event("AideRejected", it.eventData())
+	}
+	return err
+}
+
+// keptApplied is how many accepted sets can be undone when the database cannot be used.
+const keptApplied = 20
+
+func (e *Engine) remember(set *change.Set) {
+	if !set.Reverts {
+		e.applied = slices.DeleteFunc(e.applied, func(other *change.Set) bool { return other == set })
+		e.applied = append(e.applied[max(len(e.applied)-keptApplied+1, 0):], set)
+	}
+}
+
+// lastApplied prefers this Neovim's own changes to those in the journal.
+func (e *Engine) lastApplied(root string) (*change.Set, error) {
+	for _, set := range slices.Backward(e.applied) {
+		if set.Count(change.Accepted) > 0 {
+			return set, nil
+		}
+	}
+	data, err := e.store.LastApplied(root)
+	if err != nil {
+		return nil, err
+	}
+	if data == nil {
+		return nil, errors.New("there is no accepted change to undo")
+	}
+	return change.Decode(data, e.start.Editor)
+}
+
+// undo takes back the last accepted set. What has been changed since stays, or waits as a conflict.
+func (e *Engine) undo(in editor.Input) error {
+	e.adopt(rootOf(in))
+	set, err := e.lastApplied(rootOf(in))
+	if err != nil {
+		return err
+	}
+	it := e.enlist(&item{changes: set.Inverse()})
+	it.changes.Journal(e.store)
+	set.MarkUndone()
+	set.Journal(e.store)
+	if err = e.accept(it, change.Choice{}); e.item(it.id) != nil {
+		e.event("AideReviewReady", it.eventData())
+	}
+	return err
+}
+
+// adopt takes over the project's waiting changes whose Neovim or host has died.
+func (e *Engine) adopt(root string) {
+	if !slices.Contains(e.roots, root) {
+		e.roots = append(e.roots, root)
+	}
+	orphans, _ := e.store.Adopt(root) // the store reports its own faults
+	e.restore(orphans)
+}
+
+// adoptLater looks for orphans once for each project, without holding up a request.
+func (e *Engine) adoptLater(root string) {
+	if slices.Contains(e.roots, root) {
+		return
+	}
+	e.roots = append(e.roots, root)
+	var orphans [][]byte
+	e.background(func() (err error) {
+		orphans, err = e.store.Adopt(root)
+		return err
+	}, func(error) { e.restore(orphans) })
+}
+
+func (e *Engine) restore(orphans [][]byte) {
+	for _, data := range orphans {
+		set, err := change.Decode(data, e.start.Editor)
+		if e.fail(err); err != nil {
+			continue
+		}
+		it := e.enlist(&item{changes: set})
+		if e.settle(it, nil); set.Count(change.Accepted) > 0 {
+			e.remember(set)
+		}
+		e.inform("a change from earlier still waits in " + naming(set.Names()))
+		e.event("AideReviewReady", it.eventData())
+	}
+}

@@ -1,0 +1,50 @@
+// Package manifest generates, from the Go tables, what Lua and :help need without a host.
+package manifest
+
+//go:generate go run ../../cmd/aide generate ../..
+
+import (
+	"os"
+	"path/filepath"
+
+	"aide/pkg/action"
+	"aide/pkg/config"
+	"aide/pkg/editor"
+	"aide/pkg/engine"
+	"aide/pkg/project"
+	"aide/pkg/provider"
+)
+
+// Files returns each generated file by its path in the checkout.
+func Files() map[string]string {
+	return map[string]string{"rplugin/manifest.lua": manifest(), "doc/aide.txt": help()}
+}
+
+// Write puts the generated files into a checkout.
+func Write(checkout string) error {
+	for name, content := range Files() {
+		if err := os.WriteFile(filepath.Join(checkout, name), []byte(content), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func manifest() string {
+	ops := []string{action.Ping.Op()}
+	for _, a := range action.Table {
+		ops = append(ops, a.Op())
+	}
+	return "-- Generated from the Go tables by `make generate`. Do not edit.\nreturn " + config.LuaValue(config.Plain(struct {
+		Host     string              `json:"host"`
+		Binary   string              `json:"binary"`
+		MaxText  int                 `json:"max_text"`
+		Commands []editor.Spec       `json:"commands"`
+		Schema   *config.Schema      `json:"schema"`
+		Names    map[string][]string `json:"names"`
+		View     config.View         `json:"view"`
+	}{
+		"aide", "bin/aide", project.MaxFile, engine.Specs(), config.Describe(),
+		map[string][]string{"op": ops, "type": provider.Types()}, config.DefaultView(),
+	}), "") + "\n"
+}
