@@ -12,8 +12,8 @@ import (
 // Action is a command that calls a model. Its prompt is prompts/OP.md, where it has one.
 type Action struct {
 	Name, Help string
-	// Ask labels the prompt for missing text. Without it the text is optional.
-	Ask     string
+	// Needs labels the prompt for missing text. Without it the text is optional.
+	Needs   string
 	Target  Target
 	Context Source
 	Tools   permit.Effect
@@ -26,11 +26,11 @@ type Action struct {
 
 // Table lists the built-in actions.
 var Table = []Action{
-	{Name: "", Help: "ask about the code", Ask: "Ask", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Answer},
+	{Name: "", Help: "ask about the code", Needs: "Ask", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Answer},
 	{Name: "Explain", Help: "explain the code", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Answer},
 
-	{Name: "Edit", Help: "change the code as instructed; with !, add beside it", Ask: "Edit", Bang: true, Target: Scope, Context: Code, Output: Edit},
-	{Name: "Insert", Help: "write new text at the cursor", Ask: "Insert", Target: Cursor, Context: Code, Output: Edit},
+	{Name: "Edit", Help: "change the code as instructed; with !, add beside it", Needs: "Edit", Bang: true, Target: Scope, Context: Code, Output: Edit},
+	{Name: "Insert", Help: "write new text at the cursor", Needs: "Insert", Target: Cursor, Context: Code, Output: Edit},
 
 	{Name: "Chat", Help: "open the chat in a split", First: "chat.split", Target: Selection, Context: Place, Tools: permit.All, Output: Chat},
 	{Name: "PopChat", Help: "open the chat in a float", First: "chat.popup", Target: Selection, Context: Place, Tools: permit.All, Output: Chat},
@@ -46,9 +46,9 @@ func (a Action) Op() string { return editor.OpName(a.Name) }
 func (a Action) Spec() editor.Spec {
 	spec := editor.Spec{
 		Name: a.Name, Op: a.Op(), Help: a.Help, Bang: a.Bang, Range: true, Args: "[text]",
-		Ask: a.Ask, Reads: targets[a.Target].reads, First: a.First,
+		Ask: a.Needs, Reads: targets[a.Target].reads, First: a.First,
 	}
-	if a.Ask != "" {
+	if a.Needs != "" {
 		spec.Args = "{text}"
 	}
 	return spec

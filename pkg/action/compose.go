@@ -19,6 +19,9 @@ func said(sent, typed string) session.Entry {
 // compose makes the user's message. A follow-up carries no context, since the conversation has it.
 func (r *Request) compose(ctx context.Context, followUp bool) (session.Entry, error) {
 	var texts, notes []string
+	if r.News != nil {
+		texts = r.News()
+	}
 	for _, in := range r.Shared {
 		shared, err := r.Find(ctx, r.Conversation.Root, Selection, in)
 		if err == nil {

@@ -14,9 +14,7 @@ import (
 	"aide/pkg/session"
 	"aide/pkg/store"
 	"aide/pkg/syntax"
-	"aide/pkg/tool"
 	"aide/pkg/turn"
-	"aide/pkg/workspace"
 )
 
 // Pipeline runs requests under one configuration. It never changes, and is safe for concurrent use.
@@ -61,14 +59,7 @@ func (p *Pipeline) Run(ctx context.Context, r *Request) (err error) {
 
 	rec := newRecorder(r)
 	defer rec.flush()
-	r.gate = &permit.Gate{
-		Project: p.Project(r.Conversation.Root), Provider: r.model.Provider, Effects: r.Tools,
-		Safety: p.Config.Safety, Consents: p.Consents,
-		Ask: func(ctx context.Context, question editor.Question) (editor.Answer, error) {
-			rec.flush()
-			return r.Ask(ctx, question)
-		},
-	}
+	r.gate = r.newGate(rec)
 	if err := r.gate.Resend(ctx, r.Conversation.Guarded()); err != nil {
 		return err
 	}
@@ -99,10 +90,7 @@ func (r *Request) converse(ctx context.Context, runner turn.Runner, rec *recorde
 	t := &turn.Turn{
 		Conversation: r.Conversation, Field: out.field, Emit: rec.emit,
 		Steer: func(ctx context.Context) bool { return r.steer(ctx, rec) },
-		Env: &tool.Env{
-			Config: r.Config, Files: workspace.Workspace{Lua: r.Lua}, Parser: r.Parser(),
-			Gate: r.gate, Changes: r.Changes, Buffer: r.Input.Buffer,
-		},
+		Env:   r.env(rec),
 	}
 	for retried := false; ; retried = true {
 		if err := runner.Run(ctx, t); err != nil || out.check == nil {

@@ -26,8 +26,9 @@ type Request struct {
 	Shared []editor.Input
 	// Subject is what the action works on. When it is set from the start, the request is a follow-up.
 	Subject *Subject
-	// Ask puts a question to the user.
-	Ask editor.Asker
+	// News takes what the model should know of the user's doings since it last heard; it may be nil.
+	News func() []string
+	Reach
 	// Queued takes the messages typed since the turn began; it may be nil.
 	Queued func() []editor.Input
 	// Show gets the turn's events in order, some at a time. It must not wait.

@@ -11,18 +11,11 @@ type Config struct {
 	Default    string              `json:"default" names:"provider" help:"the alias of the provider to use"`
 	Providers  map[string]Provider `json:"providers" help:"providers by alias"`
 	OpDefaults map[string]string   `json:"op_defaults" keys:"op" names:"provider" help:"a provider's alias for single operations"`
-	Safety     Safety              `json:"safety" help:"what a model may do, and what it may see"`
-	Context    Context             `json:"context" lenient:"" help:"what goes along with a request"`
-	Edit       Edit                `json:"edit" lenient:"" help:"range edits"`
+	Agent
+	Context Context `json:"context" lenient:"" help:"what goes along with a request"`
+	Edit    Edit    `json:"edit" lenient:"" help:"range edits"`
 	View
 	LogLevel string `json:"log_level" enum:"off|error|warn|info|debug" lenient:"" help:"how much goes to the log"`
-}
-
-// Safety holds the settings behind the promises.
-type Safety struct {
-	Edits   string   `json:"edits" enum:"off|review|auto" help:"whether edits are refused, reviewed, or applied at once"`
-	Write   string   `json:"write" enum:"never|auto|always" help:"when accepted edits are saved; auto saves an agent's and bulk ones"`
-	Secrets []string `json:"secrets" help:"more glob patterns of secret files"`
 }
 
 // Context says what a request carries.
@@ -43,7 +36,7 @@ type Edit struct {
 // Default returns the configuration of a user who set nothing.
 func Default() *Config {
 	return &Config{
-		Safety:   Safety{Edits: "review", Write: "auto"},
+		Agent:    defaultAgent(),
 		Context:  Context{Lines: 40, Budget: 3000, RulesBudget: 8000, Scope: true, RangeStrategy: []string{"treesitter", "lsp"}},
 		Edit:     Edit{Bang: "after"},
 		View:     DefaultView(),

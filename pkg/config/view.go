@@ -39,26 +39,6 @@ type AllKeys struct {
 	Input  InputKeys  `json:"input" help:"in an input pane"`
 }
 
-// ReviewKeys answer a proposal where it stands.
-type ReviewKeys struct {
-	Accept    Keys `json:"accept" help:"accept the hunk; in a conflict, take the proposal"`
-	Reject    Keys `json:"reject" help:"reject the hunk; in a conflict, keep your text"`
-	Both      Keys `json:"both" help:"in a conflict, keep your text and add the proposal"`
-	AcceptAll Keys `json:"accept_all" help:"accept the change's hunks in this file"`
-	RejectAll Keys `json:"reject_all" help:"reject the change's hunks in this file"`
-	Diff      Keys `json:"diff" help:"show a unified diff"`
-	Refine    Keys `json:"refine" help:"ask for another version"`
-	Next      Keys `json:"next" help:"go to the next hunk"`
-	Previous  Keys `json:"previous" help:"go to the previous hunk"`
-}
-
-// PanelKeys act in aide's own windows.
-type PanelKeys struct {
-	Accept Keys `json:"accept" help:"accept what is shown"`
-	Reject Keys `json:"reject" help:"reject what is shown"`
-	Close  Keys `json:"close" help:"close the window"`
-}
-
 // ChatKeys act in a conversation pane.
 type ChatKeys struct {
 	Input    Keys `json:"input" help:"go to the input pane"`
@@ -83,7 +63,6 @@ type InputKeys struct {
 
 // DefaultView returns the defaults that the manifest carries to Lua.
 func DefaultView() View {
-	local := func(key string) Keys { return Keys{"<LocalLeader>" + key} }
 	stop, reset, closing := Keys{"<C-c>"}, Keys{"<C-l>"}, Keys{"q", "<C-q>"}
 	return View{
 		Chat: Chat{
@@ -94,11 +73,7 @@ func DefaultView() View {
 		Answer:          Float{Width: 90, Height: 0.7, Border: "rounded"},
 		SpinnerInterval: 120,
 		Keys: AllKeys{
-			Review: ReviewKeys{
-				Accept: local("a"), Reject: local("r"), Both: local("b"), AcceptAll: local("A"), RejectAll: local("R"),
-				Diff: local("d"), Refine: local("f"), Next: Keys{"]c"}, Previous: Keys{"[c"},
-			},
-			Panel: PanelKeys{Accept: Keys{"a"}, Reject: Keys{"r"}, Close: Keys{"q", "<Esc>"}},
+			Review: defaultReviewKeys(), Panel: defaultPanelKeys(),
 			Chat: ChatKeys{
 				Input: Keys{"i", "<CR>"}, Stop: stop, Reset: reset, Close: closing, Dismiss: Keys{"<Esc>"},
 				Yank: Keys{"gy"}, Propose: Keys{"ga"}, Next: Keys{"]a"}, Previous: Keys{"[a"},

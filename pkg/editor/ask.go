@@ -19,6 +19,8 @@ type Question struct {
 	Kind  Kind
 	Title string
 	Body  string
+	// Diff says that the body is a unified diff.
+	Diff bool
 }
 
 // Answer is the user's reply to a Question.

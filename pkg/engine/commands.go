@@ -21,19 +21,7 @@ type command struct {
 type spec = editor.Spec
 
 func commands() []command {
-	return []command{
-		{Spec: spec{Name: "Apply", Help: "accept a change, commit or plan; with !, every change", Bang: true}, run: (*Engine).apply},
-		{Spec: spec{Name: "Reject", Help: "refuse what waits"}, run: (*Engine).refuse},
-		{Spec: spec{Name: "Run", Help: "approve a command or a request for consent"}, run: (*Engine).approve},
-		{Spec: spec{Name: "Changes", Help: "list all that waits, by file and hunk"}, run: (*Engine).listChanges},
-		{Spec: spec{Name: "Undo", Help: "take back the last accepted change"}, run: (*Engine).undo},
-
-		{Spec: spec{Name: "ChatToggle", Help: "show or hide the chat's split", First: "chat.toggle_split"}, run: (*Engine).showChat},
-		{Spec: spec{Name: "PopChatToggle", Help: "show or hide the chat's float", First: "chat.toggle_popup"}, run: (*Engine).showChat},
-		{Spec: spec{Name: "ChatStop", Help: "stop the chat's reply"}, run: (*Engine).stopThread},
-		{Spec: spec{Name: "ChatReset", Help: "start a new chat; the old one stays stored"}, run: (*Engine).resetChat},
-		{Spec: spec{Name: "ChatResume", Help: "continue this project's latest chat", First: "chat.reveal"}, run: (*Engine).resumeChat},
-
+	return append(agentCommands(), []command{
 		{Spec: spec{Name: "Model", Help: "choose the provider and model", Args: "[name]"}, run: (*Engine).chooseModel, choices: (*Engine).modelNames},
 		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[$alias]"}, run: (*Engine).ping},
 		{Spec: spec{Name: "Usage", Help: "show tokens and cost", Args: "[YYYY-MM|YYYY|all]"}, run: (*Engine).showUsage},
@@ -41,14 +29,12 @@ func commands() []command {
 		{Spec: spec{Name: "Cancel", Help: "cancel everything that runs"}, run: (*Engine).cancelAll},
 		{Spec: spec{Name: "Log", Help: "open the log", First: "host.open_log"}},
 		{Spec: spec{Name: "Restart", Help: "restart the host", First: "host.restart"}},
-	}
+	}...)
 }
 
-// keys are the operations that only aide's own keys and autocommands send.
-func keys() map[string]handler {
+// paneKeys are the operations that only the keys of a conversation send.
+func paneKeys() map[string]handler {
 	return map[string]handler{
-		"accept_at": answerAt(true, false), "both_at": answerAt(true, true), "reject_at": answerAt(false, false),
-		"refine": (*Engine).refine, "redraw": (*Engine).redraw,
 		"send": (*Engine).send, "repaint": (*Engine).repaint, "propose": (*Engine).propose,
 		"next_answer": stepAnswer(1), "previous_answer": stepAnswer(-1),
 	}
@@ -87,7 +73,10 @@ func commandOf(op string) command {
 			return c
 		}
 	}
-	return command{run: keys()[op]}
+	if run := reviewKeys()[op]; run != nil {
+		return command{run: run}
+	}
+	return command{run: paneKeys()[op]}
 }
 
 func (e *Engine) dispatch(in editor.Input) error {

@@ -74,7 +74,7 @@ func (e *Engine) showChanges(show string) {
 		panel.About(editor.Spot{Item: it.id})
 		if it.changes == nil {
 			panel.Line(text.Visible(it.question.Title), "Heading")
-			panel.Line(text.Visible(it.question.Body), "")
+			describe(&panel.Page, it.question)
 			continue
 		}
 		panel.Line(it.changes.Title, "Heading")

@@ -70,11 +70,19 @@ func (e *Engine) showQuestion() {
 	it := questions[0]
 	panel := view.Panel{Name: "approval", Title: text.Clip(it.question.Title, 70), Show: "aside", Keys: answerKeys}
 	panel.About(editor.Spot{Item: it.id})
-	panel.Line(text.Visible(it.question.Body), "")
+	describe(&panel.Page, it.question)
 	hint := acceptCommand(it.kind()) + " or :AIReject"
 	if len(questions) > 1 {
 		hint += fmt.Sprintf("; %d more in :AIChanges", len(questions)-1)
 	}
 	panel.Line(hint, "Dim")
 	panel.Send(e.lua)
+}
+
+func describe(page *view.Page, question editor.Question) {
+	if question.Diff {
+		page.Diff(text.Lines(question.Body))
+	} else {
+		page.Line(text.Visible(question.Body), "")
+	}
 }

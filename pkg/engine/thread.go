@@ -145,6 +145,10 @@ func (e *Engine) endTurn(t *thread, r *action.Request, err error) error {
 	if t.transcript.Rest(); err != nil && !errors.Is(err, context.Canceled) {
 		t.transcript.Note("Error: "+e.models().Redact(err.Error()), "Error")
 	}
+	if r.Changes.Count(change.Accepted) > 0 {
+		r.Changes.Journal(e.store)
+		e.remember(r.Changes)
+	}
 	if r.Changes.Count(change.Pending) > 0 {
 		e.fail(e.offer(&item{changes: r.Changes, thread: t}))
 	}

@@ -10,6 +10,7 @@ import (
 	"aide/pkg/editor"
 	"aide/pkg/llm"
 	"aide/pkg/permit"
+	"aide/pkg/store"
 	"aide/pkg/syntax"
 	"aide/pkg/workspace"
 )
@@ -32,6 +33,9 @@ type Env struct {
 	Parser  syntax.Parser
 	Gate    *permit.Gate
 	Changes *change.Set
+	Store   *store.Store
+	// Environ is the environment of a child process, which has no provider's key.
+	Environ func() []string
 	// Buffer is the user's buffer when the turn began, perhaps without its text.
 	Buffer editor.Buffer
 }

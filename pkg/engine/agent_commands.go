@@ -1,0 +1,26 @@
+package engine
+
+// agentCommands are the commands of review and of the chat.
+func agentCommands() []command {
+	return []command{
+		{Spec: spec{Name: "Apply", Help: "accept a change, commit or plan; with !, every change", Bang: true}, run: (*Engine).apply},
+		{Spec: spec{Name: "Reject", Help: "refuse what waits"}, run: (*Engine).refuse},
+		{Spec: spec{Name: "Run", Help: "approve a command or a request for consent"}, run: (*Engine).approve},
+		{Spec: spec{Name: "Changes", Help: "list all that waits, by file and hunk"}, run: (*Engine).listChanges},
+		{Spec: spec{Name: "Undo", Help: "take back the last accepted change"}, run: (*Engine).undo},
+
+		{Spec: spec{Name: "ChatToggle", Help: "show or hide the chat's split", First: "chat.toggle_split"}, run: (*Engine).showChat},
+		{Spec: spec{Name: "PopChatToggle", Help: "show or hide the chat's float", First: "chat.toggle_popup"}, run: (*Engine).showChat},
+		{Spec: spec{Name: "ChatStop", Help: "stop the chat's reply"}, run: (*Engine).stopThread},
+		{Spec: spec{Name: "ChatReset", Help: "start a new chat; the old one stays stored"}, run: (*Engine).resetChat},
+		{Spec: spec{Name: "ChatResume", Help: "continue this project's latest chat", First: "chat.reveal"}, run: (*Engine).resumeChat},
+	}
+}
+
+// reviewKeys are the operations that only the keys and autocommands of review send.
+func reviewKeys() map[string]handler {
+	return map[string]handler{
+		"accept_at": answerAt(true, false), "both_at": answerAt(true, true), "reject_at": answerAt(false, false),
+		"refine": (*Engine).refine, "redraw": (*Engine).redraw,
+	}
+}
