@@ -33,7 +33,7 @@ func hide(value any, secret bool) any {
 		if inner == nil || inner == "" || inner == 0.0 {
 			delete(table, name)
 		} else {
-			table[name] = hide(inner, secret || name == "api_key" || name == "headers" || name == "env")
+			table[name] = hide(inner, secret || name == "api_key" || strings.HasSuffix(name, "headers") || name == "env")
 		}
 	}
 	return table
