@@ -22,6 +22,7 @@ vim.api.nvim_create_autocmd("User", {
   end,
 })
 
+harness.notify = vim.notify
 vim.notify = function(message, level)
   record("notification", message, { level = level or vim.log.levels.INFO })
 end
