@@ -66,6 +66,7 @@ return {
       op = "reject",
     },
     {
+      args = "[always|save]",
       help = "approve a command or a request for consent",
       name = "Run",
       op = "run",
@@ -76,7 +77,8 @@ return {
       op = "changes",
     },
     {
-      help = "take back the last accepted change",
+      bang = true,
+      help = "take back the last accepted change; with !, review that by hunk",
       name = "Undo",
       op = "undo",
     },
@@ -376,6 +378,14 @@ return {
                   { kind = "false" },
                 },
               },
+              always = {
+                kind = "union",
+                one_of = {
+                  { kind = "string" },
+                  { item = { kind = "string" }, kind = "list" },
+                  { kind = "false" },
+                },
+              },
               close = {
                 kind = "union",
                 one_of = {
@@ -384,7 +394,31 @@ return {
                   { kind = "false" },
                 },
               },
+              open = {
+                kind = "union",
+                one_of = {
+                  { kind = "string" },
+                  { item = { kind = "string" }, kind = "list" },
+                  { kind = "false" },
+                },
+              },
+              quickfix = {
+                kind = "union",
+                one_of = {
+                  { kind = "string" },
+                  { item = { kind = "string" }, kind = "list" },
+                  { kind = "false" },
+                },
+              },
               reject = {
+                kind = "union",
+                one_of = {
+                  { kind = "string" },
+                  { item = { kind = "string" }, kind = "list" },
+                  { kind = "false" },
+                },
+              },
+              save = {
                 kind = "union",
                 one_of = {
                   { kind = "string" },
@@ -573,13 +607,48 @@ return {
       },
       safety = {
         fields = {
+          allow_commands = {
+            kind = "union",
+            one_of = {
+              { item = { kind = "string" }, kind = "list" },
+              {
+                item = { item = { kind = "string" }, kind = "list" },
+                kind = "map",
+              },
+            },
+          },
+          blocklist = { kind = "boolean" },
+          commands = { enum = { "off", "ask", "auto" }, kind = "string" },
           edits = { enum = { "off", "review", "auto" }, kind = "string" },
+          plan_approval = { kind = "boolean" },
           secrets = { item = { kind = "string" }, kind = "list" },
           write = { enum = { "never", "auto", "always" }, kind = "string" },
         },
         kind = "record",
       },
       spinner_interval = { kind = "integer", lenient = true, min = 16 },
+      tools = {
+        fields = {
+          calls = { enum = { "native", "text", "off" }, kind = "string" },
+          command_timeout = { kind = "integer", min = 1 },
+          custom = {
+            item = {
+              fields = {
+                description = { kind = "string" },
+                parameters = { kind = "any" },
+                read_only = { kind = "boolean" },
+                run = { kind = "function" },
+              },
+              kind = "record",
+            },
+            kind = "map",
+          },
+          disable = { item = { kind = "string" }, kind = "list" },
+          max_result = { kind = "integer", min = 500 },
+          max_rounds = { kind = "integer", min = 1 },
+        },
+        kind = "record",
+      },
     },
     kind = "record",
   },
@@ -615,8 +684,12 @@ return {
       },
       panel = {
         accept = { "a" },
+        always = { "ga" },
         close = { "q", "<Esc>" },
+        open = { "<CR>" },
+        quickfix = { "gq" },
         reject = { "r" },
+        save = { "gs" },
       },
       review = {
         accept = { "<LocalLeader>a" },

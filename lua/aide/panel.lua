@@ -10,11 +10,54 @@ local pane = require("aide.pane")
 ---@field show "focus"|"aside"|"refresh"
 ---@field keys? { name: string, label: string, op: string }[]
 ---@field spots? { row: integer, spot: aide.Spot }[]
+---@field question? integer the waiting item whose body it shows
+---@field editable? boolean
+---@field below? [string, string][][]
 
 local M = {}
 
 ---@type table<string, aide.Panel>
 local panels = {}
+---The question last shown. It outlives its window, and so do the user's edits to it.
+---@type { item: integer, buf: integer, whole?: boolean }?
+local asked
+
+local namespace = api.nvim_create_namespace("aide.panel")
+
+---@return { item: integer, text: string, whole: boolean }?
+function M.question()
+  if asked and api.nvim_buf_is_loaded(asked.buf) then
+    local lines = api.nvim_buf_get_lines(asked.buf, 0, -1, true)
+    return { item = asked.item, text = table.concat(lines, "\n"), whole = asked.whole }
+  end
+end
+
+---@param panel aide.Panel
+---@param buf integer
+local function draw_below(panel, buf)
+  api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
+  api.nvim_buf_set_extmark(buf, namespace, api.nvim_buf_line_count(buf) - 1, 0, { virt_lines = panel.below })
+end
+
+---@param panel aide.Panel
+---@param buf integer
+local function take_question(panel, buf)
+  if (M.question() or {}).item ~= panel.question then
+    asked = { item = panel.question, buf = buf }
+    -- A change with no undo levels forgets the question before.
+    vim.bo[buf].modifiable, vim.bo[buf].undolevels = true, -1
+    api.nvim_buf_set_text(buf, 0, 0, 0, 0, { "" })
+    vim.bo[buf].modifiable, vim.bo[buf].undolevels = panel.editable, 1000
+  end
+  draw_below(panel, buf)
+  api.nvim_create_autocmd({ "TextChanged", "TextChangedI" }, {
+    group = api.nvim_create_augroup("aide.question", {}),
+    buffer = buf,
+    callback = function()
+      M.show(vim.tbl_extend("force", panel, { show = "refresh" }))
+    end,
+  })
+end
 
 ---@return aide.Spot?
 function M.under_cursor()
@@ -65,7 +108,10 @@ function M.show(panel)
     return
   end
   panels[panel.name] = panel
-  local aside, rows, columns = panel.show == "aside", vim.o.lines - vim.o.cmdheight - 1, vim.o.columns
+  if panel.question then
+    take_question(panel, buf)
+  end
+  local aside, rows, columns = panel.show == "aside" or panel.question, vim.o.lines - vim.o.cmdheight - 1, vim.o.columns
   local hint = bind(panel, buf)
   local place = {
     relative = "editor",
@@ -87,10 +133,19 @@ function M.show(panel)
     api.nvim_win_set_cursor(win, { 1, 0 })
   end
   local counted = math.min(api.nvim_buf_line_count(buf), rows) - 1
-  place.height = math.min(api.nvim_win_text_height(win, { end_row = counted }).all, place.height)
+  local needed = api.nvim_win_text_height(win, { end_row = counted }).all + #(panel.below or {})
+  if panel.question and asked then
+    asked.whole = needed <= place.height
+  end
+  place.height = math.min(needed, place.height)
   place.row = math.floor((rows - place.height - 2) / (aside and 1 or 2))
   place.col = math.floor((columns - place.width - 2) / (aside and 1 or 2))
   api.nvim_win_set_config(win, place)
+  if panel.question and needed == place.height then
+    api.nvim_win_call(win, function()
+      vim.fn.winrestview({ topline = 1, skipcol = 0 })
+    end)
+  end
   if panel.show == "focus" then
     api.nvim_set_current_win(win)
   end
@@ -108,6 +163,7 @@ function M.reveal(target)
 end
 
 function M.clear()
+  asked = nil
   vim.tbl_map(M.close, panels)
 end
 

@@ -46,6 +46,8 @@ type Hunk struct {
 	ID     int // unique in the set, and never reused
 	State  State
 	Source int // an index into Sources
+	// Undoes is the id of the hunk that this one takes back, if any.
+	Undoes int
 }
 
 // File is one step of a set. Base with the accepted hunks is what the user should have, but for their own typing.
@@ -73,6 +75,8 @@ type Data struct {
 	Bulk bool
 	// Reverts marks the undoing of another set, which cannot itself be undone.
 	Reverts bool
+	// Undoes is the id of the set whose hunks count as undone as these are accepted.
+	Undoes  string
 	Files   []*File
 	Sources []Source
 	Applied time.Time
@@ -108,14 +112,22 @@ func (s *Set) Propose(ref workspace.Ref, name string, base []string, edits []tex
 }
 
 func (s *Set) add(file *File, edits []text.Edit) {
-	if len(edits) == 0 {
+	for _, edit := range edits {
+		file.Hunks = append(file.Hunks, Hunk{Edit: edit, Source: len(s.Sources) - 1})
+	}
+	s.push(file)
+}
+
+// push numbers a step and its hunks, and adds it unless it has none.
+func (s *Set) push(file *File) {
+	if len(file.Hunks) == 0 {
 		return
 	}
 	s.LastID++
 	file.ID = s.LastID
-	for _, edit := range edits {
+	for i := range file.Hunks {
 		s.LastID++
-		file.Hunks = append(file.Hunks, Hunk{Edit: edit, ID: s.LastID, Source: len(s.Sources) - 1})
+		file.Hunks[i].ID = s.LastID
 	}
 	s.Files = append(s.Files, file)
 }
@@ -189,49 +201,4 @@ func (f *File) expected() (lines []string, edits []text.Edit) {
 		return f.Base, edits
 	}
 	return text.Apply(f.Base, accepted), edits
-}
-
-// Inverse returns the set that takes back the accepted hunks.
-func (s *Set) Inverse() *Set {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	inverse := New(s.Root, "undo", "Undo: "+s.Title)
-	inverse.Editor, inverse.Bulk, inverse.Reverts = s.Editor, s.Bulk, true
-	for _, file := range slices.Backward(s.Files) {
-		if file.count(Accepted) == 0 {
-			continue
-		}
-		after, placed := file.expected()
-		var edits []text.Edit
-		for i, hunk := range file.Hunks {
-			if hunk.State == Accepted {
-				edits = append(edits, text.Edit{Start: placed[i].Start, End: placed[i].End, Lines: file.Base[hunk.Start:hunk.End]})
-			}
-		}
-		back := &File{Ref: file.Ref, Name: file.Name, Op: file.Op, Base: after}
-		switch file.Op {
-		case Create:
-			back.Op = Delete
-		case Delete:
-			back.Op, back.Content = Create, file.Content
-		case Move:
-			back.Path, back.To, back.Name = file.To, file.Path, s.nameOf(file.To)
-		case Modify:
-		}
-		inverse.add(back, edits)
-	}
-	return inverse
-}
-
-// MarkUndone records that the accepted hunks have been handed to an Inverse.
-func (s *Set) MarkUndone() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, file := range s.Files {
-		for i := range file.Hunks {
-			if file.Hunks[i].State == Accepted {
-				file.Hunks[i].State = Undone
-			}
-		}
-	}
 }

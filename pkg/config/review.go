@@ -15,9 +15,13 @@ type ReviewKeys struct {
 
 // PanelKeys act in aide's own windows.
 type PanelKeys struct {
-	Accept Keys `json:"accept" help:"accept what is shown"`
-	Reject Keys `json:"reject" help:"reject what is shown"`
-	Close  Keys `json:"close" help:"close the window"`
+	Accept   Keys `json:"accept" help:"accept what is shown"`
+	Reject   Keys `json:"reject" help:"reject what is shown"`
+	Always   Keys `json:"always" help:"approve, and allow the same for the rest of the chat"`
+	Save     Keys `json:"save" help:"accept and save the chat's edits, then run; or save the buffers that are named"`
+	Open     Keys `json:"open" help:"go to the file or hunk"`
+	Quickfix Keys `json:"quickfix" help:"put the hunks in the quickfix list"`
+	Close    Keys `json:"close" help:"close the window"`
 }
 
 func defaultReviewKeys() ReviewKeys {
@@ -29,5 +33,8 @@ func defaultReviewKeys() ReviewKeys {
 }
 
 func defaultPanelKeys() PanelKeys {
-	return PanelKeys{Accept: Keys{"a"}, Reject: Keys{"r"}, Close: Keys{"q", "<Esc>"}}
+	return PanelKeys{
+		Accept: Keys{"a"}, Reject: Keys{"r"}, Always: Keys{"ga"}, Save: Keys{"gs"},
+		Open: Keys{"<CR>"}, Quickfix: Keys{"gq"}, Close: Keys{"q", "<Esc>"},
+	}
 }

@@ -1,13 +1,15 @@
 package engine
 
+import "aide/pkg/editor"
+
 // agentCommands are the commands of review and of the chat.
 func agentCommands() []command {
 	return []command{
 		{Spec: spec{Name: "Apply", Help: "accept a change, commit or plan; with !, every change", Bang: true}, run: (*Engine).apply},
 		{Spec: spec{Name: "Reject", Help: "refuse what waits"}, run: (*Engine).refuse},
-		{Spec: spec{Name: "Run", Help: "approve a command or a request for consent"}, run: (*Engine).approve},
+		{Spec: spec{Name: "Run", Help: "approve a command or a request for consent", Args: "[always|save]"}, run: (*Engine).runCommand},
 		{Spec: spec{Name: "Changes", Help: "list all that waits, by file and hunk"}, run: (*Engine).listChanges},
-		{Spec: spec{Name: "Undo", Help: "take back the last accepted change"}, run: (*Engine).undo},
+		{Spec: spec{Name: "Undo", Help: "take back the last accepted change; with !, review that by hunk", Bang: true}, run: (*Engine).undo},
 
 		{Spec: spec{Name: "ChatToggle", Help: "show or hide the chat's split", First: "chat.toggle_split"}, run: (*Engine).showChat},
 		{Spec: spec{Name: "PopChatToggle", Help: "show or hide the chat's float", First: "chat.toggle_popup"}, run: (*Engine).showChat},
@@ -22,5 +24,6 @@ func reviewKeys() map[string]handler {
 	return map[string]handler{
 		"accept_at": answerAt(true, false), "both_at": answerAt(true, true), "reject_at": answerAt(false, false),
 		"refine": (*Engine).refine, "redraw": (*Engine).redraw,
+		"approve_always": approveAs(editor.Always), "approve_save": approveAs(editor.Save),
 	}
 }

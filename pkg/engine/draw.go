@@ -74,6 +74,7 @@ func (e *Engine) showChanges(show string) {
 		panel.About(editor.Spot{Item: it.id})
 		if it.changes == nil {
 			panel.Line(text.Visible(it.question.Title), "Heading")
+			e.readBack(it)
 			describe(&panel.Page, it.question)
 			continue
 		}

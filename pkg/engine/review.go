@@ -39,11 +39,15 @@ func (e *Engine) offer(it *item) error {
 			return err
 		}
 	}
+	e.present(it)
+	return err
+}
+
+func (e *Engine) present(it *item) {
 	e.settle(it, it.refs)
 	e.store.Flush()
 	e.inform(fmt.Sprintf("%s to review in %s", text.Count(it.changes.Count(change.Pending), "hunk"), naming(it.changes.Names())))
 	e.event("AideReviewReady", it.eventData())
-	return err
 }
 
 func naming(files []string) string {
@@ -71,6 +75,7 @@ func (e *Engine) settle(it *item, drawn []workspace.Ref) {
 
 func (e *Engine) accept(it *item, choice change.Choice) error {
 	outcome, err := e.reviewer().Accept(e.ctx, it.changes, choice)
+	e.markUndone(it.changes)
 	e.settle(it, it.refs)
 	e.store.Flush()
 	if len(outcome.Unsaved) > 0 {
@@ -142,14 +147,40 @@ func (e *Engine) undo(in editor.Input) error {
 	if err != nil {
 		return err
 	}
-	it := e.enlist(&item{changes: set.Inverse()})
-	it.changes.Journal(e.store)
-	set.MarkUndone()
-	set.Journal(e.store)
+	it := e.undoing(set)
+	if in.Bang {
+		e.present(it)
+		return nil
+	}
 	if err = e.accept(it, change.Choice{}); e.item(it.id) != nil {
 		e.event("AideReviewReady", it.eventData())
 	}
 	return err
+}
+
+// undoing returns the item that takes back a set. One that waits already makes way for it.
+func (e *Engine) undoing(set *change.Set) *item {
+	for _, it := range slices.Clone(e.waiting) {
+		if it.changes != nil && it.changes.Undoes == set.ID {
+			_, err := e.reviewer().Reject(e.ctx, it.changes, change.Choice{})
+			e.fail(err)
+			e.settle(it, it.refs)
+		}
+	}
+	e.remember(set)
+	it := e.enlist(&item{changes: set.Inverse()})
+	it.changes.Journal(e.store)
+	return it
+}
+
+// markUndone tells a set which of its hunks an inverse has taken back.
+func (e *Engine) markUndone(inverse *change.Set) {
+	for _, set := range e.applied {
+		if set.ID == inverse.Undoes {
+			set.MarkUndone(inverse)
+			set.Journal(e.store)
+		}
+	}
 }
 
 // adopt takes over the project's waiting changes whose Neovim or host has died.
@@ -179,6 +210,11 @@ func (e *Engine) restore(orphans [][]byte) {
 		set, err := change.Decode(data, e.start.Editor)
 		if e.fail(err); err != nil {
 			continue
+		}
+		if set.Reverts {
+			if undone, err := e.lastApplied(set.Root); err == nil {
+				e.remember(undone)
+			}
 		}
 		it := e.enlist(&item{changes: set})
 		if e.settle(it, nil); set.Count(change.Accepted) > 0 {

@@ -94,8 +94,7 @@ func (e *Engine) answerItem(it *item, yes bool, choice change.Choice) error {
 	case it == nil:
 		return nil
 	case it.changes == nil:
-		e.answerQuestion(it, editor.Answer{Yes: yes})
-		return nil
+		return e.answerQuestion(it, editor.Answer{Yes: yes})
 	case yes:
 		return e.accept(it, choice)
 	}
@@ -117,11 +116,6 @@ func (e *Engine) apply(in editor.Input) error {
 		failures = append(failures, e.accept(it, change.Choice{}))
 	}
 	return errors.Join(failures...)
-}
-
-func (e *Engine) approve(in editor.Input) error {
-	it, err := e.pick(in, "command or request for consent", editor.Command, editor.Consent)
-	return errors.Join(err, e.answerItem(it, true, change.Choice{}))
 }
 
 func (e *Engine) refuse(in editor.Input) error {

@@ -51,10 +51,15 @@ type Gate struct {
 	Safety   config.Safety
 	Consents *Consents
 	Ask      editor.Asker
+	// Grants are what the user allowed for the rest of the chat. Without them that is not offered.
+	Grants *Grants
+	// Stale names the chat's edits that are not on disk yet; it may be nil.
+	Stale func(context.Context) []string
 
 	mu      sync.Mutex // also puts the questions one at a time
 	guarded []string
 	refused []string
+	plan    *Plan // nil when none is needed
 }
 
 // Send returns nil when a file's text may go to the provider.

@@ -16,13 +16,13 @@ func Offered(env *Env) []Tool {
 	if env.Gate.Effects&permit.Read == 0 {
 		return nil
 	}
-	return []Tool{{
+	return append([]Tool{{
 		Tool: llm.Tool{
 			Name: "read_file", Description: "Read a file, with line numbers.",
 			Parameters: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"}},"required":["path"]}`),
 		},
 		Effect: permit.Read, Run: readFile,
-	}}
+	}}, env.Extra...)
 }
 
 func readFile(ctx context.Context, env *Env, arguments json.RawMessage) (Result, error) {

@@ -38,4 +38,6 @@ type Env struct {
 	Environ func() []string
 	// Buffer is the user's buffer when the turn began, perhaps without its text.
 	Buffer editor.Buffer
+	// Extra are tools from elsewhere, which ask through the gate themselves.
+	Extra []Tool
 }

@@ -1,6 +1,9 @@
 package view
 
-import "aide/pkg/editor"
+import (
+	"aide/pkg/editor"
+	"aide/pkg/text"
+)
 
 // Panel is a page in a float of its own, aide://Name, with keys that act on what the cursor is on.
 type Panel struct {
@@ -13,6 +16,11 @@ type Panel struct {
 	Keys []Key  `msgpack:"keys"`
 	// Spots say what waits from each of their rows on.
 	Spots []RowSpot `msgpack:"spots"`
+	// Question is the waiting item whose body the page is, if any.
+	Question int  `msgpack:"question,omitempty"`
+	Editable bool `msgpack:"editable"`
+	// Below are virtual lines after the page, which no edit can touch.
+	Below [][]Chunk `msgpack:"below"`
 }
 
 // Key binds an entry of `keys.panel` to an operation of the engine.
@@ -32,6 +40,24 @@ type RowSpot struct {
 func (p *Panel) About(spot editor.Spot) {
 	p.end()
 	p.Spots = append(p.Spots, RowSpot{p.Len(), spot})
+}
+
+// The width of a question's window, and the rows of one text under its body.
+const asideWidth, underRows = 64, 10
+
+// Under adds text below the page.
+func (p *Panel) Under(content, group string) {
+	if content == "" {
+		return
+	}
+	var rows [][]Chunk
+	for _, line := range text.Lines(text.Visible(content)) {
+		rows = append(rows, wrap([]Chunk{{line, "Aide" + group}}, "", asideWidth, 8)...)
+	}
+	if more := len(rows) - underRows; more > 1 {
+		rows = append(rows[:underRows], []Chunk{{text.Count(more, "more line") + " in :AIChanges", "AideDim"}})
+	}
+	p.Below = append(p.Below, rows...)
 }
 
 // Send draws the panel.

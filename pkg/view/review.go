@@ -49,7 +49,7 @@ func DrawHunk(item int, placed change.Placed, doc workspace.Doc) Hunk {
 			chunks = append(chunks, Chunk{line[at:added[0].From], "AideNew"}, Chunk{line[added[0].From:added[0].To], "AideNewWord"})
 			at = added[0].To
 		}
-		hunk.Lines = append(hunk.Lines, wrap(append(chunks, Chunk{line[at:], "AideNew"}), max(doc.Width, 20), max(doc.Tabstop, 1))...)
+		hunk.Lines = append(hunk.Lines, wrap(append(chunks, Chunk{line[at:], "AideNew"}), "AideNew", max(doc.Width, 20), max(doc.Tabstop, 1))...)
 	}
 	return hunk
 }
@@ -60,12 +60,12 @@ func Operation(placed change.Placed) string {
 }
 
 // wrap breaks a virtual line, which Neovim would cut at the window's edge, and fills each piece to that edge.
-func wrap(chunks []Chunk, width, tabstop int) [][]Chunk {
+func wrap(chunks []Chunk, fill string, width, tabstop int) [][]Chunk {
 	var lines [][]Chunk
 	var line []Chunk
 	used := 0
 	finish := func() {
-		lines = append(lines, append(line, Chunk{strings.Repeat(" ", max(width-used, 0)), "AideNew"}))
+		lines = append(lines, append(line, Chunk{strings.Repeat(" ", max(width-used, 0)), fill}))
 		line, used = nil, 0
 	}
 	for _, chunk := range chunks {

@@ -1,0 +1,34 @@
+package change
+
+import (
+	"time"
+
+	"aide/pkg/text"
+	"aide/pkg/workspace"
+)
+
+// Record adds a change that is on disk already, so that it can be undone.
+// Before is nil for a file that was created, and after for one that was deleted.
+func (s *Set) Record(path, name string, before, after *workspace.Content) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	lines := func(content *workspace.Content) []string { return text.Lines(text.Decode(content.Bytes)) }
+	file := &File{Ref: workspace.Ref{Path: path}, Name: name}
+	var edits []text.Edit
+	switch {
+	case before == nil && after == nil:
+	case before == nil:
+		file.Op, file.Content, edits = Create, *after, []text.Edit{{Lines: lines(after)}}
+	case after == nil:
+		file.Op, file.Content, file.Base = Delete, *before, lines(before)
+		edits = []text.Edit{{End: len(file.Base)}}
+	default:
+		file.Base = lines(before)
+		edits = text.Diff(file.Base, lines(after))
+	}
+	s.add(file, edits)
+	for i := range file.Hunks {
+		file.Hunks[i].State = Accepted
+	}
+	s.Bulk, s.Applied = true, time.Now()
+}
