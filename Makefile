@@ -2,7 +2,7 @@
 TEST_ENV = export GOCACHE="$$(go env GOCACHE)" GOMODCACHE="$$(go env GOMODCACHE)"
 FIND_NVIM = AIDE_NVIM="$$(.ci/tool nvim)" && export AIDE_NVIM
 
-.PHONY: build test test-live test-recordings lint generate run
+.PHONY: build bench test test-live test-recordings lint generate run
 
 # The rename keeps a running host's file intact, and leaves bin/aide newer than every source.
 build:
@@ -18,6 +18,11 @@ test-live: build
 test-recordings:
 	@test -d "$$AIDE_RECORDINGS" || { echo "Set AIDE_RECORDINGS to a folder of recorded streams." >&2; exit 1; }
 	AIDE_RECORDINGS="$$(cd "$$AIDE_RECORDINGS" && pwd)" go test -count=1 -tags recordings ./pkg/provider/...
+
+# BENCH picks benchmarks by name, as in `make bench BENCH=Resume`.
+BENCH = .
+bench: build
+	$(TEST_ENV) && $(FIND_NVIM) && go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -p 1 -timeout 30m ./pkg/bench ./pkg/index
 
 lint:
 	.ci/lint

@@ -28,7 +28,7 @@ var layers = []string{
 	"engine",
 	"host manifest",
 	"harness",
-	"scenario",
+	"scenario bench",
 }
 
 func layer(folder string) int {

@@ -4,6 +4,8 @@ local uv = vim.uv
 
 local M = {}
 
+local TEST_ONLY = { testdata = true, harness = true, scenario = true, bench = true }
+
 ---@param path string
 ---@return number seconds 0 when there is no such file
 local function changed(path)
@@ -22,7 +24,7 @@ local function has_newer(folder, time)
       break
     end
     local path = folder .. "/" .. name
-    if name:find("^%.") or name:find("_test%.go$") or name == "testdata" or name == "harness" or name == "scenario" then
+    if name:find("^%.") or name:find("_test%.go$") or TEST_ONLY[name] then
       kind = "unused"
     end
     if kind == "directory" and has_newer(path, time) or kind == "file" and changed(path) > time then
