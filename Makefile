@@ -2,7 +2,7 @@
 TEST_ENV = export GOCACHE="$$(go env GOCACHE)" GOMODCACHE="$$(go env GOMODCACHE)"
 FIND_NVIM = AIDE_NVIM="$$(.ci/tool nvim)" && export AIDE_NVIM
 
-.PHONY: build bench test test-live test-recordings lint generate run
+.PHONY: build bench dist test test-live test-recordings lint generate run
 
 # The rename keeps a running host's file intact, and leaves bin/aide newer than every source.
 build:
@@ -23,6 +23,13 @@ test-recordings:
 BENCH = .
 bench: build
 	$(TEST_ENV) && $(FIND_NVIM) && go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -p 1 -timeout 30m ./pkg/bench ./pkg/index
+
+# The archive has no Go sources, so the plugin never takes its host for stale.
+DIST = dist
+dist: build
+	stage="$$(mktemp -d)" && mkdir -p "$$stage/aide.nvim/bin" "$(DIST)" && \
+	cp -R lua plugin rplugin doc README.md CHANGELOG.md "$$stage/aide.nvim" && cp bin/aide "$$stage/aide.nvim/bin" && \
+	tar -czf "$(DIST)/aide.nvim-$$(go env GOOS)-$$(go env GOARCH).tar.gz" -C "$$stage" aide.nvim && rm -r "$$stage"
 
 lint:
 	.ci/lint

@@ -5,8 +5,6 @@ package scenario
 import (
 	"os"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/testscript"
 )
 
 // TestRealServers runs an edit and a chat from the editor, on each local server that the environment names.
@@ -17,12 +15,7 @@ func TestRealServers(t *testing.T) {
 			if address == "" {
 				t.Skip(variable + " is not set")
 			}
-			params := Params("testdata/live/editor.txtar")
-			params.Setup = func(env *testscript.Env) error {
-				env.Vars = append(env.Vars, "LIVE_TYPE="+kind, "LIVE_URL="+address)
-				return setup(env)
-			}
-			testscript.Run(t, params)
+			runWith(t, "testdata/live/editor.txtar", "LIVE_TYPE="+kind, "LIVE_URL="+address)
 		})
 	}
 }
