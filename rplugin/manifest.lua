@@ -67,6 +67,7 @@ return {
     },
     {
       args = "[always|save]",
+      complete = true,
       help = "approve a command or a request for consent",
       name = "Run",
       op = "run",
@@ -81,6 +82,26 @@ return {
       help = "take back the last accepted change; with !, review that by hunk",
       name = "Undo",
       op = "undo",
+    },
+    {
+      args = "[mode]",
+      complete = true,
+      help = "switch edits between off, review and auto",
+      name = "Mode",
+      op = "mode",
+    },
+    {
+      help = "list the tools that a model can call",
+      name = "Tools",
+      op = "tools",
+    },
+    {
+      args = "{name} [json]",
+      ask = "Tool",
+      complete = true,
+      help = "run one tool",
+      name = "Tool",
+      op = "tool",
     },
     {
       first = "chat.toggle_split",

@@ -97,6 +97,36 @@ local function catch_up(buf)
   pcall(api.nvim_del_autocmd, quiet)
 end
 
+---@return integer[] bufs that are loaded and show a file
+local function files()
+  return vim.tbl_filter(function(buf)
+    return api.nvim_buf_is_loaded(buf) and path_of(buf) ~= ""
+  end, api.nvim_list_bufs())
+end
+
+---@return string[] names of the buffers that changed both here and on disk
+function M.catch_up_all()
+  local outdated = {}
+  for _, buf in ipairs(files()) do
+    catch_up(buf)
+    if vim.b[buf].aide_outdated then
+      table.insert(outdated, M.snapshot(buf).name)
+    end
+  end
+  return outdated
+end
+
+---@return table[] snapshots
+function M.unsaved()
+  local snapshots = {}
+  for _, buf in ipairs(files()) do
+    if vim.bo[buf].modified then
+      table.insert(snapshots, M.snapshot(buf, true))
+    end
+  end
+  return snapshots
+end
+
 ---@param ref aide.Ref
 ---@return table?
 function M.read(ref)
@@ -163,6 +193,7 @@ function M.save(ref)
     local saved, failure = pcall(vim.cmd.write, { "++p", mods = { silent = true, lockmarks = true } })
     vim.bo.fixendofline = fixes
     assert(saved, failure)
+    vim.b.aide_outdated = nil
   end)
 end
 

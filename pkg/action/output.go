@@ -35,7 +35,7 @@ type output struct {
 
 var outputs = map[Output]output{
 	Answer: {system: "system_answer", field: "answer", ready: hasQuestion},
-	Chat:   {system: "system_answer"},
+	Chat:   {system: "system_chat"},
 	Edit:   {system: "system_edit", field: "replacement", ready: canEdit, check: checkEdit},
 }
 

@@ -3,10 +3,7 @@ package agent
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
 
 	"aide/pkg/llm"
 	"aide/pkg/prompt"
@@ -19,30 +16,39 @@ import (
 // Loop is the runner for a model that aide talks to itself.
 type Loop struct{ llm.Model }
 
-const maxRounds = 30
-
 // Run implements turn.Runner.
 func (l Loop) Run(ctx context.Context, t *turn.Turn) error {
-	tools := tool.Offered(t.Env)
-	request := llm.Request{System: t.Conversation.State().System, Field: t.Field}
-	for _, offered := range tools {
-		request.Tools = append(request.Tools, offered.Tool)
+	r := rounds{Turn: t, tools: tool.Offered(t.Env), repeats: map[string]int{}}
+	if t.Env.Planned {
+		t.Env.Gate.RequirePlan()
 	}
-	for round := 1; ; round++ {
-		request.Messages, request.NoCalls = t.Conversation.History(), round > maxRounds
-		reply, err := l.reply(ctx, t, request)
-		if err != nil {
+	for {
+		reply, err := l.reply(ctx, t, r.request(), tool.Names(r.tools))
+		calls := reply.Calls()
+		if err == nil && r.over != "" {
+			t.Emit(turn.Notice("Stopped early: " + r.over + "."))
+		}
+		if err != nil || len(r.tools) == 0 || r.over != "" || len(calls) == 0 {
 			return err
 		}
-		calls := reply.Calls()
-		if len(tools) == 0 || request.NoCalls || len(calls) == 0 {
-			return nil
+		if err := r.run(ctx, calls); err != nil {
+			return err
 		}
-		for _, call := range calls {
-			runCall(ctx, t, tools, call)
+		if t.Steer(ctx) {
+			clear(r.repeats)
 		}
-		t.Steer(ctx)
 	}
+}
+
+func (r *rounds) request() llm.Request {
+	request := llm.Request{System: r.Conversation.State().System, Field: r.Field, Messages: r.Conversation.History(), NoCalls: r.over != ""}
+	for _, offered := range r.tools {
+		request.Tools = append(request.Tools, offered.Tool)
+	}
+	if r.Env.Config.Tools.Calls == "text" || len(r.tools) == 0 {
+		return spellOut(request)
+	}
+	return request
 }
 
 // Why a reply that arrived without a fault is still not whole.
@@ -52,7 +58,7 @@ var (
 )
 
 // reply makes one call of the model, and records it however it ends.
-func (l Loop) reply(ctx context.Context, t *turn.Turn, request llm.Request) (llm.Message, error) {
+func (l Loop) reply(ctx context.Context, t *turn.Turn, request llm.Request, tools []string) (llm.Message, error) {
 	info := l.Info(ctx)
 	dropped, err := prompt.FitWindow(&request, info)
 	if err != nil {
@@ -74,6 +80,9 @@ func (l Loop) reply(ctx context.Context, t *turn.Turn, request llm.Request) (llm
 	t.Emit(used(request, reply, err))
 	if err == nil {
 		err = map[llm.Stop]error{llm.CutOff: errCutOff, llm.Refused: errRefused}[reply.Stop]
+	}
+	if err == nil {
+		liftCalls(&reply.Message, tools)
 	}
 	entry := session.Entry{Message: reply.Message}
 	entry.Role, entry.Origin = llm.Assistant, info.Origin()
@@ -103,19 +112,4 @@ func used(request llm.Request, reply llm.Reply, err error) turn.Used {
 		u.Output, u.Estimated = reply.Message.Tokens(), true
 	}
 	return u
-}
-
-func runCall(ctx context.Context, t *turn.Turn, tools []tool.Tool, call *llm.Call) {
-	t.Emit(turn.Working{Title: call.Name})
-	result, err := tool.Result{}, fmt.Errorf("there is no tool %q", call.Name)
-	if i := slices.IndexFunc(tools, func(offered tool.Tool) bool { return offered.Name == call.Name }); i >= 0 {
-		result, err = tools[i].Run(ctx, t.Env, json.RawMessage(call.Arguments))
-	}
-	if err != nil {
-		result = tool.Result{Text: err.Error(), Summary: call.Name + ": " + err.Error()}
-	}
-	t.Emit(turn.Added{Entry: session.Entry{
-		Message: llm.Message{Role: llm.ToolRole, Parts: []llm.Part{llm.Result(call, result.Text, err != nil)}},
-		Notes:   []string{result.Summary},
-	}})
 }

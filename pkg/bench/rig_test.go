@@ -83,7 +83,9 @@ func (r *rig) see(text string) {
 
 func (r *rig) sent(count int) {
 	r.Helper()
-	r.must(r.Wait(func() error { return harness.Unless(len(r.Model.Requests()) >= count, "no request %d\n%s", count, r.nvim.Report()) }))
+	r.must(r.Wait(func() error {
+		return harness.Unless(len(r.Model.Requests()) >= count, "no request %d\n%s", count, r.nvim.Report())
+	}))
 }
 
 func (r *rig) write(name, content string) {

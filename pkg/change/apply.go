@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"aide/pkg/editor"
+	"aide/pkg/project"
 	"aide/pkg/store"
 	"aide/pkg/text"
 	"aide/pkg/workspace"
@@ -26,6 +27,8 @@ type Outcome struct {
 	Files            []string
 	// Unsaved are the buffers that were due to be saved, but hold unsaved work of the user's.
 	Unsaved []workspace.Doc
+	// Edited are the files whose buffers were changed.
+	Edited []workspace.Ref
 }
 
 // Choice is the part of a set that an answer covers: all of it, a file, or a hunk.
@@ -59,7 +62,7 @@ func (r Reviewer) Reject(ctx context.Context, s *Set, choice Choice) (Outcome, e
 		if choice.Hunk == 0 {
 			file.settle(text.Region{Last: len(file.Hunks) - 1}, Rejected)
 		} else {
-			doc, err := r.Files.Read(ctx, file.Ref)
+			doc, err := r.Files.ReadAny(ctx, file.Ref)
 			if err != nil {
 				return outcome, err
 			}
@@ -104,8 +107,13 @@ func (r Reviewer) Accept(ctx context.Context, s *Set, choice Choice) (Outcome, e
 }
 
 func (r Reviewer) acceptFile(ctx context.Context, s *Set, f *File, choice Choice, outcome *Outcome) error {
-	read := r.Files.Read
-	if f.Op == Modify || f.Op == Create && r.Write == "never" {
+	if err := errors.Join(unlinked(f.Path), unlinked(f.To)); err != nil {
+		return err
+	}
+	// An undo restores a deleted file's exact bytes, which no buffer could.
+	inBuffer := f.Op == Create && r.Write == "never" && !s.Reverts
+	read := r.Files.ReadAny
+	if f.Op == Modify || inBuffer {
 		read = r.Files.Load
 	}
 	doc, err := read(ctx, f.Ref)
@@ -130,7 +138,7 @@ func (r Reviewer) acceptFile(ctx context.Context, s *Set, f *File, choice Choice
 	case len(chosen) == 0:
 	case f.Op == Modify:
 		err = r.edit(ctx, s, f, doc, chosen, outcome)
-	case f.Op == Create && (chosen[0].Conflict || r.Write == "never"):
+	case f.Op == Create && (chosen[0].Conflict || inBuffer):
 		// Over a file that is there, or with nothing saved, creating is an edit of its buffer.
 		f.Op, f.Base, f.Hunks[0].Edit = Modify, doc.Lines, text.Edit{End: len(doc.Lines), Lines: chosen[0].Lines}
 		return workspace.ErrMoved
@@ -139,6 +147,18 @@ func (r Reviewer) acceptFile(ctx context.Context, s *Set, f *File, choice Choice
 	}
 	if err == nil {
 		outcome.Conflicts += conflicts
+	}
+	return err
+}
+
+// unlinked fails where a link that was made since would lead a write elsewhere than was shown.
+func unlinked(path string) error {
+	if path == "" {
+		return nil
+	}
+	now, err := project.New("", project.Options{}).Resolve(path)
+	if err == nil && now.Abs != path {
+		return fmt.Errorf("it now leads through a link to %s", now.Abs)
 	}
 	return err
 }
@@ -159,8 +179,9 @@ func (r Reviewer) edit(ctx context.Context, s *Set, f *File, doc workspace.Doc, 
 		}
 	}
 	outcome.add(f, len(chosen))
+	outcome.Edited = append(outcome.Edited, f.Ref)
 	for _, later := range s.Files {
-		if later.Op != Modify && later.Op != Create && (later.Path == f.Path || later.To == f.Path) && slices.Equal(later.Base, doc.Lines) {
+		if (later.Op == Move || later.Op == Delete && later.count(Pending) > 0) && (later.Path == f.Path || later.To == f.Path) && slices.Equal(later.Base, doc.Lines) {
 			later.follow(text.Apply(doc.Lines, edits))
 		}
 	}
@@ -175,44 +196,4 @@ func (r Reviewer) edit(ctx context.Context, s *Set, f *File, doc workspace.Doc, 
 		return fmt.Errorf("edited, but not saved: %w", err)
 	}
 	return nil
-}
-
-// follow keeps a move or delete from taking its own set's edit for the user's.
-func (f *File) follow(lines []string) {
-	if f.Base = lines; f.Op == Delete {
-		f.Hunks[0].End = len(lines)
-	}
-}
-
-func (r Reviewer) operate(ctx context.Context, s *Set, f *File, doc workspace.Doc, outcome *Outcome) (err error) {
-	if doc.Modified {
-		return errors.New("its buffer has unsaved work; save or close it first")
-	}
-	switch f.Op {
-	case Create:
-		err = r.Files.Create(ctx, f.Path, f.Content)
-	case Delete:
-		err = r.Files.Delete(ctx, f.Path, func(content workspace.Content) {
-			f.follow(doc.Lines)
-			f.Content = content
-			s.journal(r.Store)
-			r.Store.Flush()
-		})
-	case Move:
-		if err = r.Files.Move(ctx, f.Path, f.To); err == nil {
-			for _, other := range s.Files {
-				if other.Op == Modify && other.Path == f.Path {
-					other.Path, other.Name = f.To, s.nameOf(f.To)
-				}
-			}
-			// Edits now lie at the new path, so an undo must take them back before the move.
-			s.Files = slices.Insert(slices.DeleteFunc(s.Files, func(other *File) bool { return other == f }), 0, f)
-		}
-	case Modify:
-	}
-	if err == nil {
-		f.Hunks[0].State = Accepted
-		outcome.add(f, 1)
-	}
-	return err
 }

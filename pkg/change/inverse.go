@@ -39,11 +39,18 @@ func (s *Set) Inverse() *Set {
 func (s *Set) MarkUndone(inverse *Set) {
 	undone := map[int]bool{}
 	inverse.each(func(_ *File, hunk *Hunk) { undone[hunk.Undoes] = hunk.State == Accepted })
-	s.each(func(_ *File, hunk *Hunk) {
-		if undone[hunk.ID] {
-			hunk.State = Undone
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, file := range slices.Backward(slices.Clone(s.Files)) {
+		for i, hunk := range file.Hunks {
+			if hunk.State != Accepted || !undone[hunk.ID] {
+				continue
+			}
+			if file.Hunks[i].State = Undone; file.Op == Move {
+				s.redirect(file, file.To, file.Path)
+			}
 		}
-	})
+	}
 }
 
 func (s *Set) each(visit func(*File, *Hunk)) {

@@ -64,11 +64,15 @@ func (e *Engine) showChanges(show string) {
 			return
 		}
 	}
-	if len(e.waiting) == 0 {
+	unsaved := e.unsavedDocs(nil)
+	if len(e.waiting)+len(unsaved) == 0 {
 		e.lua.Send("panel.close", map[string]string{"name": "changes"})
 		return
 	}
-	panel := view.Panel{Name: "changes", Title: "Waiting for you", Show: show, Keys: answerKeys}
+	panel := view.Panel{Name: "changes", Title: "Waiting for you", Show: show, Keys: append(slices.Clone(answerKeys),
+		view.Key{Name: "open", Label: "open", Op: "open_at"}, view.Key{Name: "quickfix", Label: "quickfix", Op: "quickfix"},
+		view.Key{Name: "save", Label: "save", Op: "approve_save"},
+	)}
 	for _, it := range e.waiting {
 		panel.Gap()
 		panel.About(editor.Spot{Item: it.id})
@@ -83,15 +87,17 @@ func (e *Engine) showChanges(show string) {
 			e.listFile(&panel, it, ref)
 		}
 	}
+	if len(unsaved) > 0 {
+		panel.Gap()
+		panel.About(editor.Spot{})
+		panel.Line("Edited, but not saved", "Heading")
+		panel.Line(text.Visible(text.Join(namesOf(unsaved))), "File")
+	}
 	panel.Send(e.lua)
 }
 
 func (e *Engine) listFile(panel *view.Panel, it *item, ref workspace.Ref) {
-	doc, err := e.files.Read(e.ctx, ref)
-	if err != nil {
-		doc = it.changes.Assumed(ref)
-	}
-	all := it.changes.Place(ref, doc)
+	doc, all, err := e.placed(it, ref)
 	if len(all) == 0 {
 		return
 	}
@@ -115,7 +121,7 @@ func (e *Engine) listFile(panel *view.Panel, it *item, ref workspace.Ref) {
 		if placed.Conflict {
 			panel.Line("conflict: accepting this replaces what you changed", "Conflict")
 		}
-		if placed.Op != change.Move {
+		if placed.Op != change.Move && !doc.Binary {
 			panel.Diff(text.UnifiedFrom(doc.Lines, []text.Edit{placed.Edit}, 3, shift))
 		}
 		shift += placed.Growth()
@@ -123,7 +129,7 @@ func (e *Engine) listFile(panel *view.Panel, it *item, ref workspace.Ref) {
 }
 
 func (e *Engine) listChanges(in editor.Input) error {
-	if e.adopt(rootOf(in)); len(e.waiting) == 0 {
+	if e.adopt(rootOf(in)); len(e.waiting)+len(e.unsavedDocs(nil)) == 0 {
 		e.inform("nothing is waiting")
 		return nil
 	}

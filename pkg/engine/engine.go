@@ -20,6 +20,7 @@ import (
 	"aide/pkg/provider"
 	"aide/pkg/queue"
 	"aide/pkg/store"
+	"aide/pkg/tool"
 	"aide/pkg/view"
 	"aide/pkg/workspace"
 )
@@ -54,7 +55,9 @@ type Engine struct {
 	jobs    map[int]*job
 	waiting []*item
 	applied []*change.Set
-	roots   []string // whose orphaned changes have been looked for
+	unsaved []unsaved
+	byHand  tool.Memory // of :AITool
+	roots   []string    // whose orphaned changes have been looked for
 	threads map[string]*thread
 	answers []*thread
 	panes   map[string]*view.Pane

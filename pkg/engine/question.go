@@ -99,6 +99,10 @@ func (e *Engine) approve(in editor.Input, way editor.Way) error {
 		e.focusQuestion(it)
 		e.warn("not all of it was on the screen; read it, and approve it here")
 		return nil
+	case way == editor.Save:
+		if err := e.freshen(it.thread); err != nil {
+			return err
+		}
 	}
 	return e.answerQuestion(it, editor.Answer{Yes: true, Way: way})
 }
@@ -107,9 +111,7 @@ func (e *Engine) runCommand(in editor.Input) error {
 	return e.approve(in, editor.Way(strings.TrimSpace(in.Text)))
 }
 
-func approveAs(way editor.Way) handler {
-	return func(e *Engine, in editor.Input) error { return e.approve(in, way) }
-}
+func (e *Engine) approveAlways(in editor.Input) error { return e.approve(in, editor.Always) }
 
 func (e *Engine) questions() []*item {
 	return slices.DeleteFunc(slices.Clone(e.waiting), func(it *item) bool { return it.changes != nil })

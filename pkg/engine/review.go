@@ -73,13 +73,40 @@ func (e *Engine) settle(it *item, drawn []workspace.Ref) {
 	e.showChanges("refresh")
 }
 
-func (e *Engine) accept(it *item, choice change.Choice) error {
+// merge applies part of a set, and keeps the books on it.
+func (e *Engine) merge(it *item, choice change.Choice) (change.Outcome, error) {
+	t := e.author(it.changes)
+	if t != nil {
+		t.memory.WatchErrors(e.ctx, e.lua)
+	}
 	outcome, err := e.reviewer().Accept(e.ctx, it.changes, choice)
-	e.markUndone(it.changes)
+	for _, ref := range outcome.Edited {
+		if ref.Path != "" && (it.changes.Bulk || len(outcome.Unsaved) > 0) {
+			e.unsaved = append(e.unsaved, unsaved{ref, t})
+		}
+	}
+	e.unsavedDocs(nil)
+	e.markUndone(it.changes, outcome)
 	e.settle(it, it.refs)
-	e.store.Flush()
+	if e.store.Flush(); outcome.Hunks == 0 {
+		return outcome, err
+	}
+	if e.config().Safety.Edits != "auto" {
+		e.report(it.changes, "accepted", outcome)
+	}
+	e.remember(it.changes)
+	e.event("AideApplied", it.eventData())
+	return outcome, err
+}
+
+func (e *Engine) accept(it *item, choice change.Choice) error {
+	outcome, err := e.merge(it, choice)
 	if len(outcome.Unsaved) > 0 {
-		e.offerToSave(outcome.Unsaved)
+		warning := "edited but not saved, as you have unsaved work there: " + strings.Join(namesOf(outcome.Unsaved), ", ")
+		if keys := e.config().Keys.Panel.Save; len(keys) > 0 {
+			warning += " (" + keys[0] + " in :AIChanges saves)"
+		}
+		e.warn(warning)
 	}
 	switch {
 	case outcome.Conflicts > 0:
@@ -88,19 +115,7 @@ func (e *Engine) accept(it *item, choice change.Choice) error {
 		verb := map[bool]string{true: "undid", false: "applied"}[it.changes.Reverts]
 		e.inform(fmt.Sprintf("%s %s in %s", verb, text.Count(outcome.Hunks, "hunk"), naming(outcome.Files)))
 	}
-	if outcome.Hunks > 0 {
-		e.remember(it.changes)
-		e.event("AideApplied", it.eventData())
-	}
 	return err
-}
-
-func (e *Engine) offerToSave(docs []workspace.Doc) {
-	var names []string
-	for _, doc := range docs {
-		names = append(names, doc.Name)
-	}
-	e.warn("edited but not saved, as you have unsaved work there: " + strings.Join(names, ", "))
 }
 
 func (e *Engine) reject(it *item, choice change.Choice) error {
@@ -108,6 +123,7 @@ func (e *Engine) reject(it *item, choice change.Choice) error {
 	e.settle(it, it.refs)
 	e.store.Flush()
 	if outcome.Hunks > 0 {
+		e.report(it.changes, "rejected", outcome)
 		e.event("AideRejected", it.eventData())
 	}
 	return err
@@ -174,11 +190,12 @@ func (e *Engine) undoing(set *change.Set) *item {
 }
 
 // markUndone tells a set which of its hunks an inverse has taken back.
-func (e *Engine) markUndone(inverse *change.Set) {
+func (e *Engine) markUndone(inverse *change.Set, outcome change.Outcome) {
 	for _, set := range e.applied {
 		if set.ID == inverse.Undoes {
 			set.MarkUndone(inverse)
 			set.Journal(e.store)
+			e.report(set, "undid", outcome)
 		}
 	}
 }

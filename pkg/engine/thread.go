@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"aide/pkg/action"
 	"aide/pkg/change"
 	"aide/pkg/editor"
 	"aide/pkg/llm"
+	"aide/pkg/permit"
 	"aide/pkg/session"
+	"aide/pkg/tool"
 	"aide/pkg/turn"
 	"aide/pkg/view"
 )
@@ -31,6 +34,10 @@ type thread struct {
 	queued       []editor.Input // typed during the turn
 	shared       []editor.Input // ranges that go with the next message
 	selection    *editor.Input  // the last range that was discussed
+
+	memory tool.Memory
+	grants permit.Grants
+	staged bool // the turn has added to a change set
 
 	model    llm.Info
 	state    string
@@ -114,7 +121,7 @@ func (t *thread) follow(events []turn.Event) (sent bool) {
 func (e *Engine) converse(t *thread, r *action.Request, also func([]turn.Event)) {
 	t.conversation, t.state = r.Conversation, "thinking"
 	r.Shared, t.shared = t.shared, nil
-	r.Ask = e.asker(t)
+	e.equip(t, r)
 	r.Queued = func() (queued []editor.Input) {
 		e.loop.Do(func() { queued, t.queued = t.queued, nil })
 		return queued
@@ -145,11 +152,11 @@ func (e *Engine) endTurn(t *thread, r *action.Request, err error) error {
 	if t.transcript.Rest(); err != nil && !errors.Is(err, context.Canceled) {
 		t.transcript.Note("Error: "+e.models().Redact(err.Error()), "Error")
 	}
-	if r.Changes.Count(change.Accepted) > 0 {
+	if r.Changes.Count(change.Accepted) > 0 && !slices.Contains(e.applied, r.Changes) {
 		r.Changes.Journal(e.store)
 		e.remember(r.Changes)
 	}
-	if r.Changes.Count(change.Pending) > 0 {
+	if r.Changes.Count(change.Pending) > 0 && (t.staged || len(e.setsOf(t)) == 0) {
 		e.fail(e.offer(&item{changes: r.Changes, thread: t}))
 	}
 	queued := t.queued

@@ -3,8 +3,10 @@ package permit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"aide/pkg/config"
@@ -41,7 +43,10 @@ const (
 // Consents are the files that the user let go to a provider. They end with the host.
 type Consents struct{ given sync.Map }
 
-type consent struct{ path, provider string }
+type consent struct {
+	path, provider string
+	write          bool
+}
 
 // Gate stands between one request and the user's machine. It is safe for concurrent use.
 type Gate struct {
@@ -64,26 +69,49 @@ type Gate struct {
 
 // Send returns nil when a file's text may go to the provider.
 func (g *Gate) Send(ctx context.Context, path project.Path, route Route) error {
+	return g.admit(ctx, path, route, false)
+}
+
+// Write returns nil when a change to a file may be staged. That shows the model some of its text, too.
+func (g *Gate) Write(ctx context.Context, path project.Path) error {
+	switch {
+	case g.Safety.Edits == "off":
+		return errors.New(`edits are turned off (safety.edits = "off")`)
+	case g.Effects&Edit == 0:
+		return errors.New("this request may not change files")
+	case strings.Contains(strings.ToLower("/"+path.Name+"/"), "/.git/"):
+		return fmt.Errorf("%s belongs to git, and is never written; use a git command", path.Name)
+	}
+	if err := g.planned(path.Name, func(plan *Plan) []string { return plan.Files }); err != nil {
+		return err
+	}
+	return g.admit(ctx, path, Requested, true)
+}
+
+func (g *Gate) admit(ctx context.Context, path project.Path, route Route, write bool) error {
 	if path.Inside && !path.Secret {
 		return nil
 	}
-	why := "lies outside the project"
+	why, title, denied := "lies outside the project", "Send %s to %s?", "sent"
 	if path.Secret {
 		why = "may hold secrets"
 	}
-	refusal := fmt.Errorf("%s %s, and was not sent", path.Name, why)
+	if write {
+		title, denied = "Let %[2]s read and change %[1]s?", "changed"
+	}
+	refusal := fmt.Errorf("%s %s, and was not %s", path.Name, why, denied)
 	if route == Automatic {
 		return refusal
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	key := consent{path.Abs, g.Provider}
+	key := consent{path.Abs, g.Provider, write}
 	if _, given := g.Consents.given.Load(key); !given && (path.Secret || route != Chosen) {
 		if slices.Contains(g.refused, path.Abs) {
 			return refusal
 		}
 		answer, err := g.Ask(ctx, editor.Question{
-			Kind: editor.Consent, Title: "Send " + path.Name + " to " + g.Provider + "?", Body: path.Abs + "\n" + why + ".",
+			Kind: editor.Consent, Title: fmt.Sprintf(title, path.Name, g.Provider), Body: path.Abs + "\n" + why + ".",
 		})
 		if err != nil {
 			return err
@@ -94,6 +122,7 @@ func (g *Gate) Send(ctx context.Context, path project.Path, route Route) error {
 		}
 	}
 	g.Consents.given.Store(key, true)
+	g.Consents.given.Store(consent{path.Abs, g.Provider, false}, true)
 	g.guarded = append(g.guarded, path.Abs)
 	return nil
 }

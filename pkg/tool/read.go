@@ -1,52 +1,94 @@
 package tool
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
+	"path"
+	"strconv"
 	"strings"
 
-	"aide/pkg/llm"
+	"aide/pkg/change"
 	"aide/pkg/permit"
-	"aide/pkg/workspace"
+	"aide/pkg/project"
+	"aide/pkg/syntax"
+	"aide/pkg/text"
 )
 
-// Offered lists the tools whose effects a turn's gate allows.
-func Offered(env *Env) []Tool {
-	if env.Gate.Effects&permit.Read == 0 {
-		return nil
+var errNoPath = errors.New("path is empty")
+
+// readable resolves a path that a model gave, and takes it through the gate.
+func (env *Env) readable(ctx context.Context, name string) (project.Path, error) {
+	if name == "" {
+		return project.Path{}, errNoPath
 	}
-	return append([]Tool{{
-		Tool: llm.Tool{
-			Name: "read_file", Description: "Read a file, with line numbers.",
-			Parameters: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"}},"required":["path"]}`),
-		},
-		Effect: permit.Read, Run: readFile,
-	}}, env.Extra...)
+	file, err := env.Gate.Project.Resolve(name)
+	if err != nil {
+		return file, err
+	}
+	return file, env.Gate.Send(ctx, file, permit.Requested)
 }
 
-func readFile(ctx context.Context, env *Env, arguments json.RawMessage) (Result, error) {
-	var args struct{ Path string }
-	if err := json.Unmarshal(arguments, &args); err != nil {
-		return Result{}, err
+// view gives a file as the model should see it, with unsaved and staged text.
+func (env *Env) view(ctx context.Context, name string) (project.Path, change.View, error) {
+	file, err := env.readable(ctx, name)
+	if err != nil {
+		return file, change.View{}, err
 	}
-	path, err := env.Gate.Project.Resolve(args.Path)
+	v, err := env.Changes.View(ctx, env.Files, file.Abs)
+	if err == nil && v.Missing {
+		err = fmt.Errorf("%s does not exist", file.Name)
+		if alike, _ := env.Gate.Project.Searchable(ctx, project.Query{Glob: path.Base(file.Name)}); len(alike) > 0 && alike[0] != file.Name {
+			err = fmt.Errorf("%w; there is %s", err, strings.Join(alike[:min(len(alike), 5)], ", "))
+		}
+	}
+	return file, v, err
+}
+
+type readArgs struct {
+	Path      string `json:"path" need:""`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	Outline   bool   `json:"outline"`
+}
+
+func readFile(ctx context.Context, env *Env, args readArgs) (Result, error) {
+	file, v, err := env.view(ctx, args.Path)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := env.Gate.Send(ctx, path, permit.Requested); err != nil {
-		return Result{}, err
+	if args.Outline {
+		var lines []string
+		for _, symbol := range env.Parser.Outline(ctx, filetype(file, v), text.Join(v.Lines)) {
+			lines = append(lines, fmt.Sprintf("%s%d-%d %s", strings.Repeat(" ", symbol.Depth), symbol.Start+1, symbol.End, cmp.Or(symbol.Signature, symbol.Name)))
+		}
+		return Result{env.list(lines, "It has no definitions; read its lines.", "grep for a name"), "Outline of " + file.Name}, nil
 	}
-	doc, err := env.Files.Read(ctx, workspace.Ref{Path: path.Abs})
-	if err != nil {
-		return Result{}, err
+	first, last := max(args.StartLine, 1), min(cmp.Or(max(args.EndLine, 0), len(v.Lines)), len(v.Lines))
+	if first > last {
+		return Result{}, fmt.Errorf("that range is empty: %s has %s", file.Name, text.Count(len(v.Lines), "line"))
 	}
-	if doc.Missing {
-		return Result{}, fmt.Errorf("%s does not exist", path.Name)
+	body, shown := env.numbered(v.Lines[first-1:last], first)
+	whole, summary := shown == len(v.Lines), "Read "+file.Name
+	env.Memory.saw(file, v.Lines, whole && !strings.Contains(body, clipped))
+	if last = first + shown - 1; !whole {
+		summary += fmt.Sprintf(":%d-%d", first, last)
 	}
-	var numbered strings.Builder
-	for row, line := range doc.Lines {
-		fmt.Fprintf(&numbered, "%d\t%s\n", row+1, line)
+	if last < len(v.Lines) {
+		body += fmt.Sprintf("[%d lines in all; go on with start_line=%d]", len(v.Lines), last+1)
 	}
-	return Result{numbered.String(), "Read " + path.Name}, nil
+	if v.Doc.Outdated {
+		body += "[This is the user's unsaved buffer; the file has also changed on disk.]"
+	}
+	return Result{body, summary}, nil
+}
+
+// numbered pads no number, since spaces cost tokens.
+func (env *Env) numbered(lines []string, first int) (body string, shown int) {
+	return env.fill(len(lines), func(i int) string { return strconv.Itoa(first+i) + "\t" + lines[i] })
+}
+
+func filetype(file project.Path, v change.View) string {
+	return cmp.Or(syntax.Filetype(file.Abs), v.Doc.Filetype)
 }

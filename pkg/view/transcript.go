@@ -75,7 +75,7 @@ func (t *Transcript) Write(more string) {
 // Working shows what a tool is doing, with the tail of its output.
 func (t *Transcript) Working(title, output string) {
 	t.rewind()
-	t.Fold(title+" …", "Tool", "")
+	t.Fold(text.Visible(title)+" …", "Tool", "")
 	if output != "" {
 		t.Line("    "+strings.ReplaceAll(strings.TrimRight(output, "\n"), "\n", "\n    "), "Dim")
 	}

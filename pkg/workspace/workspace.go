@@ -26,6 +26,7 @@ type Doc struct {
 	Lines []string
 	// Missing says that there is neither a file nor any text in a buffer.
 	Missing bool
+	Binary  bool
 }
 
 // Workspace reaches the user's files.
@@ -70,6 +71,26 @@ func (w Workspace) Read(ctx context.Context, ref Ref) (Doc, error) {
 	doc.Lines = text.Lines(content)
 	doc.Text = text.Join(doc.Lines)
 	return doc, err
+}
+
+// ReadAny is Read for a file that is only moved or deleted, and so may be binary.
+func (w Workspace) ReadAny(ctx context.Context, ref Ref) (Doc, error) {
+	doc, err := w.Read(ctx, ref)
+	if errors.Is(err, project.ErrBinary) {
+		var data []byte
+		data, err = os.ReadFile(ref.Path)
+		doc.Lines, doc.Binary = text.Lines(text.Decode(data)), true
+	}
+	return doc, err
+}
+
+// LoadText is Load, but makes no buffer for what is missing, too large or no text.
+func (w Workspace) LoadText(ctx context.Context, ref Ref) (Doc, error) {
+	doc, err := w.Read(ctx, ref)
+	if err != nil || doc.Buf != 0 || doc.Missing {
+		return doc, err
+	}
+	return w.Load(ctx, ref)
 }
 
 // ErrMoved says that the user typed between reading a buffer and editing it.

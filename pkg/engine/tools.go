@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"aide/pkg/action"
+	"aide/pkg/change"
+	"aide/pkg/editor"
+	"aide/pkg/permit"
+	"aide/pkg/text"
+	"aide/pkg/tool"
+)
+
+func (e *Engine) toolNames(editor.Input) []string { return tool.Names(tool.All(e.config())) }
+
+func (e *Engine) listTools(editor.Input) error {
+	var entries []string
+	for _, t := range tool.All(e.config()) {
+		if slices.Contains(e.config().Tools.Disable, t.Name) {
+			t.Description += " Turned off by `tools.disable`."
+		}
+		entries = append(entries, fmt.Sprintf("## %s\n%s\n%s", t.Name, t.Description, tool.Arguments(t)))
+	}
+	e.showText("tools", "Tools", strings.Join(entries, "\n\n"))
+	return nil
+}
+
+// runTool runs a tool by hand. The result goes to a panel, or to the Lua callback that the input names.
+func (e *Engine) runTool(in editor.Input) error {
+	name, arguments, _ := strings.Cut(strings.TrimSpace(in.Text), " ")
+	r := e.newRequest(action.Action{Name: "Tool", Tools: permit.All}, in)
+	r.Ask, r.Memory, r.Changes.Bulk = e.asker(nil), &e.byHand, true
+	pipeline := e.pipeline.Load()
+	var result tool.Result
+	e.launch(r.Op(), func(ctx context.Context) (err error) {
+		result, err = pipeline.RunTool(ctx, r, name, arguments)
+		return err
+	}, func(err error) error {
+		staged := r.Changes.Count(change.Pending) > 0
+		if staged {
+			err = errors.Join(err, e.offer(&item{changes: r.Changes}))
+		}
+		if callback := in.Options["callback"]; callback != nil {
+			answer := map[string]any{"callback": callback, "result": result.Text}
+			if err != nil {
+				answer = map[string]any{"callback": callback, "failure": err.Error()}
+			}
+			e.lua.Send("tools.finish", answer)
+			return nil
+		}
+		if err == nil && !staged {
+			e.showText("tool", text.Clip(result.Summary, 70), text.Fenced(text.Visible(strings.TrimRight(result.Text, "\n")), ""))
+		}
+		return err
+	})
+	return nil
+}
+
+var editModes = []string{"off", "review", "auto"}
+
+// setMode changes `safety.edits` for this Neovim: to the mode that is named, else to the next.
+func (e *Engine) setMode(in editor.Input) error {
+	pipeline, options := *e.pipeline.Load(), *e.config()
+	mode := cmp.Or(strings.TrimSpace(in.Text), editModes[(slices.Index(editModes, options.Safety.Edits)+1)%len(editModes)])
+	meaning, known := map[string]string{"off": "are refused", "review": "wait for you", "auto": "are applied at once"}[mode]
+	if !known {
+		return fmt.Errorf("%q is no mode; give off, review or auto", mode)
+	}
+	options.Safety.Edits, pipeline.Config = mode, &options
+	e.pipeline.Store(&pipeline)
+	e.inform("mode " + mode + ": edits " + meaning)
+	return nil
+}

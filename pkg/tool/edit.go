@@ -1,0 +1,194 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"aide/pkg/change"
+	"aide/pkg/project"
+	"aide/pkg/text"
+)
+
+func (env *Env) writable(ctx context.Context, name string) (project.Path, error) {
+	if name == "" {
+		return project.Path{}, errNoPath
+	}
+	file, err := env.Gate.Project.Resolve(name)
+	if err != nil {
+		return file, err
+	}
+	return file, env.Gate.Write(ctx, file)
+}
+
+type substitution struct {
+	Old string `json:"old_string"`
+	// New is nil where it was left out, which must not read as a deletion.
+	New *string `json:"new_string"`
+}
+
+type editArgs struct {
+	Path       string         `json:"path" need:""`
+	Old        string         `json:"old_string"`
+	New        *string        `json:"new_string"`
+	ReplaceAll bool           `json:"replace_all"`
+	StartLine  int            `json:"start_line"`
+	EndLine    int            `json:"end_line"`
+	Edits      []substitution `json:"edits"`
+}
+
+var errNoNew = errors.New("new_string is missing")
+
+func editFile(ctx context.Context, env *Env, args editArgs) (Result, error) {
+	file, err := env.writable(ctx, args.Path)
+	if err != nil {
+		return Result{}, err
+	}
+	if args.Old != "" {
+		args.Edits = slices.Insert(args.Edits, 0, substitution{args.Old, args.New})
+	}
+	return env.rewrite(ctx, file, func(lines []string) ([]string, error) {
+		if len(args.Edits) == 0 {
+			return env.replaceLines(file, lines, args)
+		}
+		for i, edit := range args.Edits {
+			if err = errNoNew; edit.New != nil {
+				lines, err = text.Substitute(lines, edit.Old, *edit.New, args.ReplaceAll)
+			}
+			if err != nil && len(args.Edits) > 1 {
+				return nil, fmt.Errorf("no edit was made, since in edit %d %w", i+1, err)
+			}
+		}
+		return lines, err
+	})
+}
+
+func (env *Env) replaceLines(file project.Path, lines []string, args editArgs) ([]string, error) {
+	last := cmp.Or(args.EndLine, args.StartLine)
+	switch current, _ := env.Memory.knows(file, lines); {
+	case args.StartLine == 0:
+		return nil, errors.New("give old_string, start_line or edits; create_file makes a new file")
+	case args.New == nil:
+		return nil, errNoNew
+	case !current:
+		return nil, fmt.Errorf("%s has changed since you read it, or you have not; read it, or give old_string", file.Name)
+	case args.StartLine < 1 || last < args.StartLine || last > len(lines):
+		return nil, fmt.Errorf("that range is not in %s, which has %s", file.Name, text.Count(len(lines), "line"))
+	}
+	edit := text.Edit{Start: args.StartLine - 1, End: last}
+	if *args.New != "" {
+		edit.Lines = text.Bare(text.Lines(*args.New))
+	}
+	return text.Lines(text.Join(text.Apply(lines, []text.Edit{edit})) + "\n"), nil
+}
+
+// rewrite stages what edit makes of a file's lines, unless that has a placeholder for code.
+func (env *Env) rewrite(ctx context.Context, file project.Path, edit func([]string) ([]string, error)) (Result, error) {
+	var before change.View
+	var after []string
+	var edits []text.Edit
+	err := env.Changes.Rewrite(ctx, env.Files, file, func(v change.View) (_ []string, err error) {
+		if after, err = edit(v.Lines); err != nil {
+			return nil, err
+		}
+		before, edits = v, text.Diff(v.Lines, after)
+		if slices.ContainsFunc(edits, func(e text.Edit) bool { return text.Elided(v.Lines[e.Start:e.End], e.Lines) }) {
+			return nil, errors.New("a placeholder stands in place of code, so nothing was changed; write all of the text")
+		}
+		return after, nil
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	added, removed := 0, 0
+	for _, e := range edits {
+		added, removed = added+len(e.Lines), removed+e.End-e.Start
+	}
+	env.Memory.wrote(file, before.Lines, after)
+	return env.staged(ctx, fmt.Sprintf("Edit %s:%d (+%d -%d)", file.Name, edits[0].Start+1, added, removed), file, before, after), nil
+}
+
+// staged announces a change, and tells the model of the syntax errors that it added.
+func (env *Env) staged(ctx context.Context, summary string, file project.Path, before change.View, after []string) Result {
+	env.Staged()
+	result := Result{summary + ": staged.", summary}
+	if env.Changes.Count(change.Pending) == 0 {
+		result.Text = summary + ": done."
+	}
+	if after == nil {
+		return result
+	}
+	problems := env.Parser.AddedErrors(ctx, filetype(file, before), text.Join(before.Lines)+"\n", text.Join(after)+"\n")
+	if len(problems) > 0 {
+		result.Text += " It adds syntax errors; fix them:"
+		result.Summary += ", with " + text.Count(len(problems), "syntax error")
+	}
+	for _, problem := range problems {
+		result.Text += fmt.Sprintf("\n%s:%d: %s", file.Name, problem.Row+1, problem.Message)
+	}
+	return result
+}
+
+type createArgs struct {
+	Path    string `json:"path" need:""`
+	Content string `json:"content" need:""`
+}
+
+func createFile(ctx context.Context, env *Env, args createArgs) (Result, error) {
+	file, err := env.writable(ctx, args.Path)
+	if err != nil {
+		return Result{}, err
+	}
+	lines := text.Bare(text.Lines(args.Content))
+	switch err := env.Changes.Create(ctx, env.Files, file, args.Content); {
+	case errors.Is(err, change.ErrExists):
+		return env.rewrite(ctx, file, func(present []string) ([]string, error) {
+			if _, whole := env.Memory.knows(file, present); !whole && !text.Blank(text.Join(present)) {
+				return nil, fmt.Errorf("%w, and you have not read all of it as it is now; read it, or use edit_file", err)
+			}
+			return lines, nil
+		})
+	case err != nil:
+		return Result{}, err
+	}
+	env.Memory.saw(file, lines, true)
+	env.Memory.wrote(file, lines, lines)
+	return env.staged(ctx, fmt.Sprintf("Create %s (+%d)", file.Name, len(lines)), file, change.View{}, lines), nil
+}
+
+type fileArgs struct {
+	Kind string `json:"kind" need:"" enum:"move delete"`
+	Path string `json:"path" need:""`
+	To   string `json:"to"`
+}
+
+func fileOp(ctx context.Context, env *Env, args fileArgs) (Result, error) {
+	file, err := env.writable(ctx, args.Path)
+	if err != nil {
+		return Result{}, err
+	}
+	folder, name := filepath.Split(strings.TrimRight(args.Path, "/"))
+	if parent, err := env.Gate.Project.Resolve(folder); err == nil {
+		if _, err := os.Readlink(filepath.Join(parent.Abs, name)); err == nil {
+			return Result{}, fmt.Errorf("%s is a link to %s; use a command to move or delete the link itself", args.Path, file.Name)
+		}
+	}
+	summary := "Delete " + file.Name
+	if args.Kind == "delete" {
+		err = env.Changes.Delete(ctx, env.Files, file)
+	} else if to, refusal := env.writable(ctx, args.To); refusal != nil {
+		err = fmt.Errorf("to: %w", refusal)
+	} else {
+		summary, err = "Move "+file.Name+" to "+to.Name, env.Changes.Move(ctx, env.Files, file, to)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	env.Memory.forget(file)
+	return env.staged(ctx, summary, file, change.View{}, nil), nil
+}

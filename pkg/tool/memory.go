@@ -1,0 +1,154 @@
+package tool
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"aide/pkg/editor"
+	"aide/pkg/permit"
+	"aide/pkg/project"
+	"aide/pkg/text"
+)
+
+// Memory is what one conversation's model has seen, and what it has yet to hear. It is safe for concurrent use.
+type Memory struct {
+	mu    sync.Mutex
+	files map[string]sight
+	news  []string
+	// errors are those that the editor had before an accept, or nil when none is being watched.
+	errors map[place]bool
+}
+
+type version = [sha256.Size]byte
+
+func versionOf(lines []string) version { return sha256.Sum256([]byte(text.Join(lines))) }
+
+type sight struct {
+	name string
+	// read is the version that the model knows, and told the last that it has heard of.
+	read, told    version
+	whole, edited bool
+}
+
+func (m *Memory) update(file project.Path, change func(*sight)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.files == nil {
+		m.files = map[string]sight{}
+	}
+	s := m.files[file.Abs]
+	s.name = file.Name
+	change(&s)
+	m.files[file.Abs] = s
+}
+
+func (m *Memory) saw(file project.Path, lines []string, whole bool) {
+	now := versionOf(lines)
+	m.update(file, func(s *sight) { s.whole, s.read, s.told = whole || s.whole && s.read == now, now, now })
+}
+
+// wrote keeps a model's own edit from counting as a change that it has not seen.
+func (m *Memory) wrote(file project.Path, before, after []string) {
+	was, now := versionOf(before), versionOf(after)
+	m.update(file, func(s *sight) {
+		if s.told == was || s.told == (version{}) {
+			s.told = now
+		}
+		if s.edited = true; s.read == was {
+			s.read = now
+		}
+	})
+}
+
+func (m *Memory) forget(file project.Path) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.files, file.Abs)
+}
+
+// knows reports whether the model has read these very lines, in part and in whole.
+func (m *Memory) knows(file project.Path, lines []string) (current, whole bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	s := m.files[file.Abs]
+	current = s.read == versionOf(lines)
+	return current, current && s.whole
+}
+
+// Tell keeps something for the model's next request.
+func (m *Memory) Tell(news string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.news = append(m.news, news)
+}
+
+// News takes what the model has yet to hear. Between rounds, only the files that it edited are looked at.
+func (env *Env) News(ctx context.Context, newMessage bool) []string {
+	m := env.Memory
+	m.mu.Lock()
+	news, files := m.news, maps.Clone(m.files)
+	m.news = nil
+	m.mu.Unlock()
+	var changed []string
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		s := files[path]
+		if !s.edited && !newMessage {
+			continue
+		}
+		if v, err := env.Changes.View(ctx, env.Files, path); err == nil && versionOf(v.Lines) != s.told {
+			changed = append(changed, s.name)
+			m.update(project.Path{Abs: path, Name: s.name}, func(s *sight) { s.told = versionOf(v.Lines) })
+		}
+	}
+	if len(changed) > 0 {
+		news = append(news, "Changed since you last saw it, by hand or otherwise: "+strings.Join(changed, ", ")+".")
+	}
+	if news = append(news, env.newErrors(ctx, newMessage)...); len(news) == 0 {
+		return nil
+	}
+	return []string{"<editor>\n" + text.Join(news) + "\n</editor>"}
+}
+
+// WatchErrors notes the editor's errors before an accept, so that the model hears of those that it adds.
+func (m *Memory) WatchErrors(ctx context.Context, lua editor.Lua) {
+	errors, _ := places(ctx, lua, "errors") // with no editor there are none
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.errors == nil {
+		m.errors = map[place]bool{}
+		for _, p := range errors {
+			m.errors[place{Path: p.Path, Text: p.Text}] = true
+		}
+	}
+}
+
+const mostErrors = 20
+
+func (env *Env) newErrors(ctx context.Context, last bool) (lines []string) {
+	m := env.Memory
+	m.mu.Lock()
+	watching := m.errors != nil
+	m.mu.Unlock()
+	if !watching {
+		return nil
+	}
+	errors, _ := places(ctx, env.Files.Lua, "errors")
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, p := range errors {
+		file, err := env.Gate.Project.Resolve(p.Path)
+		key := place{Path: p.Path, Text: p.Text} // rows move
+		if err == nil && !m.errors[key] && len(lines) < mostErrors && env.Gate.Send(ctx, file, permit.Automatic) == nil {
+			m.errors[key], lines = true, append(lines, fmt.Sprintf("New since your edits: %s:%d: %s", file.Name, p.Row+1, p.Text))
+		}
+	}
+	if last {
+		m.errors = nil
+	}
+	return lines
+}
