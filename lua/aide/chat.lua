@@ -64,10 +64,16 @@ local function actions_of(name)
       command.send(captured)
     end
   end
+  function actions.jump()
+    command.key("jump", { text = api.nvim_get_current_line(), cursor = { col = vim.fn.col(".") - 1 } })
+  end
   if name == "answer" then
     actions.next, actions.previous = send("next_answer"), send("previous_answer")
-  else
+  end
+  if name == "chat" then
     actions.reset = send("chat_reset")
+  else
+    actions.to_chat = send("to_chat")
   end
   return actions
 end
@@ -94,6 +100,7 @@ local function buffers(name)
 end
 
 local HINT = { { "input", "ask" }, { "yank", "yank" }, { "propose", "propose" }, { "close", "close" } }
+local ANSWER_HINT = { HINT[1], { "jump", "jump" }, { "to_chat", "chat" }, unpack(HINT, 2) }
 
 ---@param name string
 ---@param place table an aide.Placement, less what follows from the options
@@ -105,7 +112,8 @@ local function show(name, place)
   if win and layout.window(name .. "-input") and layout.floating(win) == (place.float ~= nil) then
     return win, false
   end
-  place.input_height, place.hint = place.input_height or config.view().chat.input_height, keys.hint("chat", HINT)
+  local hint = name == "answer" and ANSWER_HINT or HINT
+  place.input_height, place.hint = place.input_height or config.view().chat.input_height, keys.hint("chat", hint)
   return layout.open(name, buf, input_buf, place), true
 end
 
@@ -168,6 +176,28 @@ function M.answer(asked)
   if idle then
     api.nvim_set_current_win(win)
   end
+end
+
+---Opens the split of :AIShow, and leaves the cursor where it is.
+function M.preview()
+  if vim.fn.getcmdwintype() == "" then
+    pane.to_end(layout.window("show") or layout.open_alone("show", (buffers("show")), config.view().show))
+  end
+end
+
+function M.toggle_preview()
+  if layout.window("show") then
+    layout.close("show")
+  else
+    M.preview()
+  end
+end
+
+---Goes from an answer to the chat that it was moved into.
+---@param from { name: string }
+function M.take_over(from)
+  layout.close(from.name)
+  M.reveal()
 end
 
 ---@param message { name: string, text: string }

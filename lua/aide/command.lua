@@ -31,33 +31,59 @@ end
 
 ---@param label string
 ---@param input table
-function M.ask_and_send(label, input)
-  vim.ui.input({ prompt = label .. ": " }, function(text)
+---@param after? function runs once the text is sent
+function M.ask_and_send(label, input, after)
+  local notify = require("aide.notify")
+  notify.toast(table.concat(host.request("complete", capture.input("hints")) or {}, "\n"), 0)
+  vim.cmd.redraw()
+  local completion = "customlist,v:lua.require'aide.complete'.prompt"
+  vim.ui.input({ prompt = label .. ": ", completion = completion }, function(text)
+    notify.toast()
     if text and text:find("%S") then
       input.text = text
-      M.send(input)
+      return M.send(input) and after and after()
     end
   end)
 end
 
 ---@param spec aide.Spec
+---@param input table
+---@param call aide.Call
+local function submit(spec, input, call)
+  -- Windows open while the host works.
+  local function open()
+    return spec.first and require("aide.rpc").resolve(spec.first)(call)
+  end
+  if spec.ask and not (call.text or ""):find("%S") then
+    return M.ask_and_send(spec.ask, input, open)
+  end
+  if not spec.lua_only then
+    M.send(input)
+  end
+  open()
+end
+
+---What :AIMenu captured, for the action that is then chosen.
+---@type table?
+local offered
+
+---@param spec aide.Spec
 ---@param call aide.Call
 ---@param range? aide.Range
 local function run(spec, call, range)
-  if not spec.lua_only then
-    local input = capture.input(spec.op, range, spec.reads)
-    input.text, input.bang, input.provider, input.model = call.text, call.bang, call.provider, call.model
-    input.options = call
-    if spec.ask and not (call.text or ""):find("%S") then
-      M.ask_and_send(spec.ask, input)
-    else
-      M.send(input)
-    end
-  end
-  -- Windows open while the host works.
-  if spec.first then
-    require("aide.rpc").resolve(spec.first)(call)
-  end
+  local input = spec.lua_only and {} or capture.input(spec.op, range, spec.reads)
+  input.text, input.bang, input.provider, input.model = call.text, call.bang, call.provider, call.model
+  input.options = call
+  offered = spec.op == "menu" and input or offered
+  submit(spec, input, call)
+end
+
+---@param choice { op: string }
+function M.chosen(choice)
+  local input = vim.tbl_extend("force", offered, choice)
+  vim.schedule(function() -- Neovim's own prompt waits for its answer
+    submit(aide.specs[choice.op], input, {})
+  end)
 end
 
 ---@param event vim.api.keyset.create_user_command.command_args
@@ -95,11 +121,7 @@ end
 function M.complete(lead, line)
   local parsed, command = pcall(vim.api.nvim_parse_cmd, line:match("AI%w*") or "", {})
   local spec = parsed and named(command.cmd)
-  local input = capture.input(spec and spec.op or "ask")
-  input.text = lead
-  return vim.tbl_filter(function(word)
-    return vim.startswith(word, lead)
-  end, host.request("complete", input) or {})
+  return require("aide.complete").words(spec and spec.op or "ask", lead)
 end
 
 return M

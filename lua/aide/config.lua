@@ -108,12 +108,24 @@ function M.take(options)
   end
   local known = aide.manifest.names
   local aliases = keys_of(type(given) == "table" and given.providers)
-  names = { type = known.type, op = known.op, provider = vim.list_extend(aliases, known.type) }
+  names = setmetatable({ provider = vim.list_extend(aliases, known.type) }, { __index = known })
+  names.persona = vim.list_extend(keys_of(type(given) == "table" and given.personas), known.persona)
+  local own = keys_of(type(given) == "table" and given.commands)
+  if #own > 0 then
+    names.op = vim.list_extend(vim.tbl_map(require("aide.custom").op, own), known.op)
+  end
   taken, view, M.problems, M.unsafe = true, nil, {}, false
   M.options = check(aide.manifest.schema, given, "") or vim.empty_dict()
   for alias in pairs(M.options.providers or {}) do
     if vim.tbl_get(given.providers, alias, "type") == nil and not vim.list_contains(known.type, alias) then
       complain("providers." .. alias .. ".type", false, "name", alias, known.type, "is missing, and ")
+    end
+  end
+  for name, row in pairs(M.options.commands or {}) do
+    local problem = require("aide.custom").problem(name, row)
+    if problem then
+      M.options.commands[name] = nil
+      table.insert(M.problems, "commands." .. name .. ": " .. problem)
     end
   end
   if #M.problems > 0 then

@@ -44,13 +44,10 @@ local function check_host()
   end
   local found = host.request("health", {})
   local state = found and "the host runs, as process " .. host.pid() or "the host does not answer"
-  section(
-    "Host",
-    {
-      { ok = true, message = host.binary },
-      { ok = found ~= nil, message = state, cure = "See :AILog, then run :AIRestart." },
-    }
-  )
+  section("Host", {
+    { ok = true, message = host.binary },
+    { ok = found ~= nil, message = state, cure = "See :AILog, then run :AIRestart." },
+  })
   if found then
     section("Database", found.database)
     section("Providers", found.providers)

@@ -47,8 +47,9 @@ local function complete(lead, line)
   return require("aide.command").complete(lead, line)
 end
 
+---Makes a command and its `<Plug>` mapping.
 ---@param spec aide.Spec
-local function bind(spec)
+function M.bind(spec)
   vim.api.nvim_create_user_command("AI" .. spec.name, run, {
     desc = spec.help,
     bang = spec.bang,
@@ -64,7 +65,7 @@ end
 ---Binds the manifest's commands. It starts nothing.
 function M.load()
   for _, spec in ipairs(M.manifest.commands) do
-    bind(spec)
+    M.bind(spec)
   end
   vim.api.nvim_create_autocmd("CmdlineLeave", {
     pattern = ":",
@@ -83,8 +84,16 @@ end
 ---Checks and takes the options, laid over `vim.g.aide`. See `:help aide-options`.
 ---@param options? table
 function M.setup(options)
-  require("aide.config").take(options)
+  local config = require("aide.config")
+  config.take(options)
+  if config.options.commands or package.loaded["aide.custom"] then
+    require("aide.custom").bind(config.options.commands or {})
+  end
+  if config.options.keymaps then
+    require("aide.preset").install()
+  end
   if package.loaded["aide.host"] then
+    require("aide.voice").forget()
     require("aide.host").configure()
   end
 end
@@ -106,6 +115,22 @@ end
 function M.set_model(provider, model)
   require("aide.state").expect(provider, model)
   require("aide.command").call("model", { provider = provider, model = model })
+end
+
+---@return aide.Language
+function M.get_language()
+  return require("aide.voice").language()
+end
+
+---@param settings aide.Language those to change
+function M.set_language(settings)
+  require("aide.command").call("language", settings)
+  require("aide.voice").expect(settings)
+end
+
+---@return table
+function M.tools()
+  return require("aide.tools")
 end
 
 -- Each command is a function too.

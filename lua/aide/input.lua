@@ -81,6 +81,7 @@ function M.buffer(name, placeholder, shared)
       show_placeholder(buf)
     end,
   })
+  require("aide.complete").attach(buf)
   show_placeholder(buf)
   return buf
 end

@@ -107,6 +107,38 @@ function M.close(name)
   end
 end
 
+---@param buf integer
+---@param options table as the `show` option
+---@return integer win
+local function split(buf, options)
+  local sideways = options.side == "left" or options.side == "right"
+  return api.nvim_open_win(buf, false, {
+    split = options.side,
+    win = -1,
+    width = sideways and style.cells(options.width, vim.o.columns) or nil,
+    height = not sideways and style.cells(options.height, vim.o.lines) or nil,
+  })
+end
+
+---@param name string
+---@param win integer
+local function dress_conversation(name, win)
+  M.dress(win, { winfixwidth = true, conceallevel = 2, concealcursor = "nc", winbar = winbar(name) })
+  pane.fold(win, pane.get(name).folds, true)
+  pane.to_end(win)
+end
+
+---Opens a conversation in a split with no input pane.
+---@param name string
+---@param buf integer
+---@param options table as the `show` option
+---@return integer win
+function M.open_alone(name, buf, options)
+  local win = split(buf, options)
+  dress_conversation(name, win)
+  return win
+end
+
 ---@class aide.Placement
 ---@field split? table as the `chat` option
 ---@field float? table as the `answer` option
@@ -130,20 +162,11 @@ function M.open(name, buf, input, place)
     end
     lower, win = api.nvim_open_win(input, false, below), api.nvim_open_win(buf, false, above) -- <C-w>w takes the newer
   else
-    local side = place.split.side
-    local sideways = side == "left" or side == "right"
-    win = api.nvim_open_win(buf, false, {
-      split = side,
-      win = -1,
-      width = sideways and style.cells(place.split.width, vim.o.columns) or nil,
-      height = not sideways and style.cells(place.split.height, vim.o.lines) or nil,
-    })
+    win = split(buf, place.split)
     lower = api.nvim_open_win(input, false, { split = "below", win = win, height = place.input_height })
   end
-  M.dress(win, { winfixwidth = true, conceallevel = 2, concealcursor = "nc", winbar = winbar(name) })
+  dress_conversation(name, win)
   M.dress(lower, { winfixwidth = true, winfixheight = true })
-  pane.fold(win, pane.get(name).folds, true)
-  pane.to_end(win)
   api.nvim_create_autocmd("WinClosed", {
     pattern = { tostring(win), tostring(lower) },
     callback = vim.schedule_wrap(function()

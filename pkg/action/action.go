@@ -2,24 +2,32 @@
 package action
 
 import (
-	"embed"
-	"strings"
+	"cmp"
+	"maps"
+	"slices"
 
+	"aide/pkg/config"
 	"aide/pkg/editor"
 	"aide/pkg/permit"
 )
 
-// Action is a command that calls a model. Its prompt is prompts/OP.md, where it has one.
+// Action is a command that calls a model.
 type Action struct {
 	Name, Help string
+	// Prompt is that of a user's row. A built-in one has prompts/OP.md, and perhaps OP_asked.md for when text is given.
+	Prompt string
 	// Needs labels the prompt for missing text. Without it the text is optional.
 	Needs   string
 	Target  Target
 	Context Source
 	Tools   permit.Effect
 	Output  Output
-	// Bang says that `!` inserts beside the range, and leaves it as it is.
+	// Field names the reply under constrained decoding, where the output's name for it would mislead a small model.
+	Field string
+	// Bang says that the command takes `!`, with which an edit goes in beside the range.
 	Bang bool
+	// Locations says that the answer's references fill the location list.
+	Locations bool
 	// First is as in editor.Spec.
 	First string
 }
@@ -28,9 +36,32 @@ type Action struct {
 var Table = []Action{
 	{Name: "", Help: "ask about the code", Needs: "Ask", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Answer},
 	{Name: "Explain", Help: "explain the code", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Answer},
+	{Name: "FindBug", Help: "find concrete bugs in the code", Target: Scope, Context: Code | Diagnostics, Tools: permit.ReadOnly, Output: Answer},
+	{Name: "Review", Help: "review the code", Target: Scope, Context: Code | Diagnostics, Tools: permit.ReadOnly, Output: Answer},
+	{Name: "Test", Help: "suggest tests for the code", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Answer},
+	{Name: "Buffer", Help: "ask about the whole buffer", Needs: "Ask about the buffer", Target: Buffer, Tools: permit.ReadOnly, Output: Answer},
+	{Name: "SummarizeFile", Help: "summarize the file", Target: Buffer, Output: Answer},
+	{Name: "SearchProject", Help: "answer from the project's code, with sources", Needs: "Search", Target: Selection, Context: Search, Tools: permit.ReadOnly, Output: Answer},
+	{Name: "Show", Help: "ask, and add the answer to a split", Needs: "Show", First: "chat.preview", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Show},
 
 	{Name: "Edit", Help: "change the code as instructed; with !, add beside it", Needs: "Edit", Bang: true, Target: Scope, Context: Code, Output: Edit},
 	{Name: "Insert", Help: "write new text at the cursor", Needs: "Insert", Target: Cursor, Context: Code, Output: Edit},
+	{Name: "Rewrite", Help: "rewrite the text more clearly and idiomatically", Target: Scope, Context: Code, Output: Edit},
+	{Name: "Refactor", Help: "improve the code's structure", Target: Scope, Context: Code, Output: Edit},
+	{Name: "Comment", Help: "add useful comments", Target: Scope, Context: Code, Output: Edit},
+	{Name: "Document", Help: "add documentation comments", Target: Scope, Context: Code, Output: Edit},
+	{Name: "FixBug", Help: "fix a bug in the code", Target: Scope, Context: Code | Diagnostics, Output: Edit},
+	{Name: "Normal", Help: "let the model make one Normal-mode edit", Needs: "Normal", Target: Scope, Context: Around, Output: Keys},
+
+	{Name: "FixDiagnostic", Help: "fix the diagnostic nearest the cursor", Target: Diagnostic, Context: Code | Diagnostics, Output: Edit},
+	{Name: "FixAllDiagnostics", Help: "fix the buffer's diagnostics", Target: EachDiagnostic, Context: Code | Diagnostics, Output: Edit},
+	{Name: "FixQuickfix", Help: "fix the quickfix list's entries, as one change", Target: EachQuickfix, Context: Code | Diagnostics, Output: Edit},
+
+	{Name: "ReviewDiff", Help: "review uncommitted changes, or those since a branch, or A..B", Target: Changes, Tools: permit.ReadOnly, Output: Answer, Locations: true},
+	{Name: "Commit", Help: "write a message, and commit what is staged; with !, everything", Bang: true, Target: Nothing, Output: Commit},
+
+	{Name: "Translate", Help: "translate the text", Target: Paragraph, Context: Nearby, Output: Language, Field: "translation"},
+	{Name: "Gloss", Help: "explain the text's grammar and words", Target: Paragraph, Context: Nearby, Output: Language, Field: "grammar_notes"},
 
 	{Name: "Chat", Help: "open the chat in a split", First: "chat.split", Target: Selection, Context: Place, Tools: permit.All, Output: Chat},
 	{Name: "PopChat", Help: "open the chat in a float", First: "chat.popup", Target: Selection, Context: Place, Tools: permit.All, Output: Chat},
@@ -42,11 +73,14 @@ var Ping = Action{Name: "Ping", Target: Selection, Output: Bare}
 // Op is the action's name in snake_case.
 func (a Action) Op() string { return editor.OpName(a.Name) }
 
+// Many reports whether the action can take several requests.
+func (a Action) Many() bool { return targets()[a.Target].each != nil }
+
 // Spec is what Lua needs to bind the action.
 func (a Action) Spec() editor.Spec {
 	spec := editor.Spec{
 		Name: a.Name, Op: a.Op(), Help: a.Help, Bang: a.Bang, Range: true, Args: "[text]",
-		Ask: a.Needs, Reads: targets[a.Target].reads, First: a.First,
+		Ask: a.Needs, Reads: targets()[a.Target].reads, First: a.First, Complete: true,
 	}
 	if a.Needs != "" {
 		spec.Args = "{text}"
@@ -54,11 +88,79 @@ func (a Action) Spec() editor.Spec {
 	return spec
 }
 
-//go:embed prompts
-var prompts embed.FS
+// Actions lists the user's actions, and then the built-in ones.
+func (p *Pipeline) Actions() []Action {
+	var actions []Action
+	for _, name := range slices.Sorted(maps.Keys(p.Config.Commands)) {
+		actions = append(actions, custom(name, p.Config.Commands[name]))
+	}
+	return append(actions, Table...)
+}
 
-// promptText returns a prompt by name; empty when there is none.
-func promptText(name string) string {
-	data, _ := prompts.ReadFile("prompts/" + name + ".md")
-	return strings.TrimSpace(string(data))
+// Named finds an action by its operation.
+func (p *Pipeline) Named(op string) (Action, bool) {
+	for _, a := range p.Actions() {
+		if a.Op() == op {
+			return a, true
+		}
+	}
+	return Action{}, false
+}
+
+func custom(name string, row config.Command) Action {
+	a := Action{
+		Name: name, Help: cmp.Or(row.Help, row.Prompt), Prompt: row.Prompt, Needs: row.Ask, Bang: row.Bang, Locations: row.Locations,
+		Target: cmp.Or(Target(row.Target), Scope),
+	}
+	a.Output = cmp.Or(Output(row.Output), targets()[a.Target].only, Answer)
+	most := outputs()[a.Output].tools
+	a.Tools = most & map[string]permit.Effect{"": most, "read": permit.ReadOnly, "all": permit.All}[row.Tools]
+	if row.Context == nil {
+		a.Context = Code
+	}
+	for _, source := range sources {
+		if slices.Contains(row.Context, source.name) {
+			a.Context |= source.bit
+		}
+	}
+	return a
+}
+
+// Names gives the sets of names that a configuration may use.
+func Names() map[string][]string {
+	names := map[string][]string{"op": {Ping.Op()}, "prompt": promptNames(), "persona": builtInPersonas()}
+	for _, a := range Table {
+		names["op"] = append(names["op"], a.Op())
+		if !slices.Contains(names["prompt"], a.Op()) {
+			names["prompt"] = append(names["prompt"], a.Op())
+		}
+	}
+	for _, source := range sources {
+		names["source"] = append(names["source"], source.name)
+	}
+	for _, target := range slices.Sorted(maps.Keys(targets())) {
+		names["target"] = append(names["target"], string(target))
+	}
+	for _, output := range slices.Sorted(maps.Keys(outputs())) {
+		names["output"] = append(names["output"], string(output))
+	}
+	return names
+}
+
+// Fits reports whether the action has something to work on where a command was given.
+func (a Action) Fits(in editor.Input) bool {
+	hasText, changes := in.Buffer.Text != "", a.Output == Edit || a.Output == Keys
+	switch {
+	case a.Target == EachQuickfix || a.Target == Changes || a.Target == Nothing:
+		return in.Range == nil
+	case changes && !in.Buffer.Editable:
+		return false
+	case a.Target == Diagnostic || a.Target == EachDiagnostic:
+		return len(within(in.Diagnostics, in.Range)) > 0
+	case a.Target == Cursor:
+		return in.Range == nil
+	case a.Target == Buffer:
+		return in.Range == nil && hasText
+	}
+	return hasText || a.Needs != "" || a.Target == Selection
 }

@@ -1,13 +1,11 @@
 package action
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
 	"aide/pkg/llm"
-	"aide/pkg/memory"
 	"aide/pkg/permit"
-	"aide/pkg/project"
 	"aide/pkg/prompt"
 	"aide/pkg/session"
 )
@@ -33,6 +31,7 @@ func (r *Request) compose(ctx context.Context, followUp bool) (session.Entry, er
 		texts = append(texts, shared.heading(), prompt.Join(prompt.Fit(shared.parts(), r.Config.Context.Budget)))
 		notes = append(notes, shared.Label())
 	}
+	task := ""
 	if !followUp {
 		if err := r.admit(ctx, r.Subject); err != nil {
 			return session.Entry{}, err
@@ -41,16 +40,23 @@ func (r *Request) compose(ctx context.Context, followUp bool) (session.Entry, er
 		if err != nil {
 			return session.Entry{}, err
 		}
-		texts = append(texts, r.Subject.heading(), prompt.Join(parts), promptText(r.Op()))
+		texts, task = append(texts, r.Subject.heading(), prompt.Join(parts)), r.task()
 		if !r.Subject.None {
 			notes = append(notes, r.Subject.Label())
 		}
 	}
-	if texts = append(texts, r.text); r.Output == Edit {
-		texts = append(texts, promptText(r.Subject.Placement))
+	brought, words, err := r.mentioned(ctx)
+	if err != nil {
+		return session.Entry{}, err
 	}
-	entry := said(prompt.Join(nil, texts...), cmp.Or(r.text, ":AI"+r.Action.Name))
-	entry.Notes = notes
+	if texts = append(append(texts, brought...), task, r.text); r.Output == Edit {
+		texts = append(texts, r.promptText(r.Subject.Placement))
+	}
+	if r.Output != Bare {
+		texts = append(texts, r.Config.PromptSuffix)
+	}
+	entry := said(prompt.Join(nil, texts...), r.typed())
+	entry.Notes = slices.Concat(notes, r.notes, words)
 	return entry, nil
 }
 
@@ -60,19 +66,4 @@ func (r *Request) admit(ctx context.Context, s *Subject) error {
 		return nil
 	}
 	return r.gate.Send(ctx, s.File, permit.Chosen)
-}
-
-// system makes a conversation's system prompt.
-func (r *Request) system(ctx context.Context) string {
-	var rules []prompt.Part
-	for _, file := range memory.Rules(r.gate.Project, func(path project.Path) error { return r.gate.Send(ctx, path, permit.Automatic) }) {
-		if file.Skipped == nil {
-			rules = append(rules, prompt.Part{Tag: "rules", Label: file.Name, Text: file.Text})
-		}
-	}
-	texts := []string{promptText(outputs[r.Output].system)}
-	if rules = prompt.Fit(rules, min(r.Config.Context.RulesBudget, prompt.Room(r.model.Window)/4)); len(rules) > 0 {
-		texts = append(texts, "Follow the project's rules:", prompt.Join(rules))
-	}
-	return prompt.Join(nil, texts...)
 }

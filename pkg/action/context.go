@@ -23,42 +23,63 @@ const (
 	Around
 	// Place tells a conversation which file the user is in.
 	Place
+	// Symbols is what a language server knows of the subject's names.
+	Symbols
+	Diagnostics
+	// Nearby is a few lines on each side, to settle what a passage means.
+	Nearby
+	// Search is the project's code that best matches the user's text.
+	Search
+	Diff
 
-	Code = Imports | Signatures | Around
+	Code = Imports | Signatures | Around | Symbols
 )
 
 type source struct {
-	bit    Source
+	bit  Source
+	name string
+	// large sources share a budget of their own, and need no subject.
+	large  bool
 	gather func(context.Context, *Request) ([]prompt.Part, error)
 }
 
 // sources are in the order of the message.
 var sources = []source{
-	{Place, place},
-	{Imports, imports},
-	{Signatures, signatures},
-	{Around, around},
+	{Search, "search", true, search},
+	{Diff, "diff", true, uncommitted},
+	{Place, "place", true, place},
+	{Symbols, "lsp", false, symbols},
+	{Imports, "imports", false, imports},
+	{Signatures, "signatures", false, signatures},
+	{Around, "around", false, around},
+	{Nearby, "nearby", false, around},
+	{Diagnostics, "diagnostics", false, diagnostics},
 }
 
 // gather returns the context of a request, with its subject in the middle.
 func (r *Request) gather(ctx context.Context) ([]prompt.Part, error) {
-	var parts []prompt.Part
+	var large, parts []prompt.Part
 	for _, source := range sources {
-		if r.Context&source.bit == 0 {
+		if r.Context&source.bit == 0 || r.Subject.None && !source.large {
 			continue
 		}
 		more, err := source.gather(ctx, r)
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, more...)
+		if source.large {
+			large = append(large, more...)
+		} else {
+			parts = append(parts, more...)
+		}
 	}
-	after := slices.IndexFunc(parts, func(p prompt.Part) bool { return p.Tag == "after" })
+	after := slices.IndexFunc(parts, func(p prompt.Part) bool { return p.Tag == "after" || p.Tag == "problems" })
 	if after < 0 {
 		after = len(parts)
 	}
 	parts = slices.Insert(parts, after, r.Subject.parts()...)
-	return prompt.Fit(parts, min(r.Config.Context.Budget, prompt.Room(r.model.Window)/4)), nil
+	parts = prompt.Fit(parts, min(r.Config.Context.Budget, prompt.Room(r.model.Window)/4))
+	return slices.Concat(prompt.Fit(large, r.largeBudget()), parts, r.given), nil
 }
 
 // parts is the subject itself, and the rest of its first and last lines.
@@ -86,8 +107,11 @@ func (s *Subject) heading() string {
 }
 
 func (r *Request) nearby() (start, end int) {
-	s := r.Subject
-	return max(s.Range.Start-r.Config.Context.Lines, 0), min(s.Range.End+r.Config.Context.Lines, len(s.Lines))
+	s, lines := r.Subject, r.Config.Context.Lines
+	if r.Context&Nearby != 0 {
+		lines = r.language.ContextLines
+	}
+	return max(s.Range.Start-lines, 0), min(s.Range.End+lines, len(s.Lines))
 }
 
 func around(_ context.Context, r *Request) ([]prompt.Part, error) {
@@ -113,7 +137,7 @@ func imports(_ context.Context, r *Request) ([]prompt.Part, error) {
 
 func signatures(ctx context.Context, r *Request) ([]prompt.Part, error) {
 	s := r.Subject
-	if !r.Config.Context.Scope || s.None {
+	if !r.Config.Context.Scope {
 		return nil, nil
 	}
 	scopes := s.scopes

@@ -1,11 +1,12 @@
 package action
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"aide/pkg/change"
+	"aide/pkg/permit"
 	"aide/pkg/text"
 )
 
@@ -20,6 +21,14 @@ const (
 	Chat Output = "chat"
 	// Edit replaces the subject, through review.
 	Edit Output = "edit"
+	// Show is added to a split, whose turns are one conversation.
+	Show Output = "show"
+	// Language is an Answer in the pair's target language, with no persona and no rules.
+	Language Output = "language"
+	// Keys are played on a copy of the buffer, and the result goes through review.
+	Keys Output = "keys"
+	// Commit is the message of a commit that waits for the user.
+	Commit Output = "commit"
 	// Bare has no system prompt and no rules, and its caller takes the reply.
 	Bare Output = "bare"
 )
@@ -29,62 +38,85 @@ type output struct {
 	field  string // for constrained decoding
 	// ready refuses a request before anything is sent; it may be nil.
 	ready func(*Request) error
+	// prepare finds what the first message needs; it may be nil.
+	prepare func(context.Context, *Request) error
 	// check turns a whole reply into what is delivered; it may be nil.
-	check func(r *Request, reply string) error
+	check  func(context.Context, *Request) error
+	speaks bool          // whether the persona and the reply language hold
+	tools  permit.Effect // the most that a user's row may have
 }
 
-var outputs = map[Output]output{
-	Answer: {system: "system_answer", field: "answer", ready: hasQuestion},
-	Chat:   {system: "system_chat"},
-	Edit:   {system: "system_edit", field: "replacement", ready: canEdit, check: checkEdit},
+func outputs() map[Output]output {
+	return map[Output]output{
+		Answer:   {system: "system_answer", field: "answer", ready: hasQuestion, speaks: true, tools: permit.ReadOnly},
+		Show:     {system: "system_answer", field: "answer", ready: hasQuestion, speaks: true, tools: permit.ReadOnly},
+		Chat:     {system: "system_chat", speaks: true, tools: permit.All},
+		Language: {system: "system_language", field: "answer", ready: hasQuestion},
+		Edit:     {system: "system_edit", field: "replacement", ready: canEdit, check: checkEdit},
+		Keys:     {system: "system_keys", field: "keys", ready: canEdit, prepare: prepareKeys, check: checkKeys},
+		Commit:   {system: "system_commit", field: "commit_message", prepare: prepareCommit, check: checkCommit},
+	}
 }
 
 // mendable is a fault in a reply that the model is asked, once, to put right.
 type mendable struct{ error }
 
 func hasQuestion(r *Request) error {
-	if r.text == "" && r.Subject.empty() {
+	if (r.text == "" || r.Output == Language) && r.Subject.empty() && r.wantsText() {
 		return errNothingThere
 	}
 	return nil
+}
+
+// wantsText reports whether all that the action has to go on is its subject.
+func (r *Request) wantsText() bool {
+	target := targets()[r.Target]
+	return target.find != nil && !target.problems && r.Context&Diff == 0 && (r.Output != Edit || len(r.Input.Diagnostics) == 0)
 }
 
 func canEdit(r *Request) error {
 	switch {
 	case r.Config.Safety.Edits == "off":
 		return errors.New(`edits are turned off (safety.edits = "off")`)
+	case r.Target == EachQuickfix:
+		return nil
+	case r.Subject.None:
+		return errNothingThere
 	case !r.Subject.Editable:
 		return fmt.Errorf("%s cannot be edited: it is read-only or not modifiable", r.Subject.Title())
 	}
 	return hasQuestion(r)
 }
 
-func checkEdit(r *Request, reply string) error {
-	return r.Subject.Propose(r.Changes, reply)
+func checkEdit(_ context.Context, r *Request) (err error) {
+	r.edits, err = r.Subject.editsOf(r.Reply)
+	return err
 }
 
 // Propose stages a reply in the subject's place, unless it is broken.
 func (s *Subject) Propose(changes *change.Set, reply string) error {
+	edits, err := s.editsOf(reply)
+	changes.Propose(s.Ref(), s.Title(), s.Lines, edits)
+	return err
+}
+
+func (s *Subject) editsOf(reply string) ([]text.Edit, error) {
 	original := s.Place.Of(s.Lines)
 	body, err := text.Extract(reply, original, text.Prose(s.Filetype))
 	switch {
 	case errors.Is(err, text.ErrAmbiguous):
-		return mendable{err}
+		return nil, mendable{err}
 	case err != nil:
-		return err
+		return nil, err
 	case text.Elided(original, body):
-		return mendable{text.ErrElided}
+		return nil, mendable{text.ErrElided}
 	}
 	if !s.Place.Block || len(body) != len(original) {
 		body = text.KeepEdges(body, original)
 	}
 	rows, err := s.Place.Replace(s.Lines, text.Fit(s.Place.TrimEcho(s.Lines, body), s.Lines, s.Place, s.Range))
 	if err != nil {
-		return mendable{err}
+		return nil, mendable{err}
 	}
-	replaced := s.Lines[s.Place.Start:s.Place.End]
-	if !slices.Equal(rows, replaced) {
-		changes.Propose(s.Ref(), s.Title(), s.Lines, text.Shift(text.Diff(replaced, rows), s.Place.Start))
-	}
-	return nil
+	return text.Shift(text.Diff(s.Lines[s.Place.Start:s.Place.End], rows), s.Place.Start), nil
 }

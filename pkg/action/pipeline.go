@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"aide/pkg/change"
@@ -17,13 +18,18 @@ import (
 	"aide/pkg/turn"
 )
 
-// Pipeline runs requests under one configuration. It never changes, and is safe for concurrent use.
+// Pipeline runs requests under one configuration. It is safe for concurrent use.
 type Pipeline struct {
 	Config   *config.Config
 	Lua      editor.Lua
 	Store    *store.Store
 	Models   *Models
 	Consents *permit.Consents
+	// Cache is the folder of the code indexes.
+	Cache string
+
+	voices   voices
+	projects projects
 }
 
 // Project returns the project at a root.
@@ -36,8 +42,8 @@ func (p *Pipeline) Parser() syntax.Parser { return syntax.Parser{Lua: p.Lua} }
 
 // Run takes a request from its target to a checked reply. What it proposes is then in r.Changes.
 func (p *Pipeline) Run(ctx context.Context, r *Request) (err error) {
-	r.Pipeline = p
-	out, followUp := outputs[r.Output], r.Subject != nil
+	r.Pipeline, r.omitted = p, &omissions{}
+	followUp := r.Subject != nil
 	alias, typed := p.Models.splitAlias(strings.TrimSpace(r.Input.Text))
 	r.text, r.Input.Provider = typed, cmp.Or(alias, r.Input.Provider)
 	if !followUp {
@@ -45,16 +51,14 @@ func (p *Pipeline) Run(ctx context.Context, r *Request) (err error) {
 			return err
 		}
 	}
-	if out.ready != nil {
-		if err := out.ready(r); err != nil {
-			return err
-		}
+	if err := r.check(followUp); err != nil {
+		return err
 	}
-	runner, err := p.Models.Runner(ctx, r.route(), r.Input.Provider, r.Input.Model)
+	r.runner, err = p.Models.Runner(ctx, r.route(), r.Input.Provider, r.Input.Model)
 	if err != nil {
 		return err
 	}
-	r.model = runner.Info(ctx)
+	r.model = r.runner.Info(ctx)
 	r.Show([]turn.Event{turn.Began{Model: r.model}})
 
 	rec := newRecorder(r)
@@ -63,17 +67,53 @@ func (p *Pipeline) Run(ctx context.Context, r *Request) (err error) {
 	if err := r.gate.Resend(ctx, r.Conversation.Guarded()); err != nil {
 		return err
 	}
+	if each := targets()[r.Target].each; each != nil && !followUp {
+		err = each(ctx, r)
+	} else {
+		err = r.exchange(ctx, rec, followUp)
+	}
+	if err == nil {
+		r.Changes.Propose(r.Subject.Ref(), r.Subject.Title(), r.Subject.Lines, r.edits)
+	}
+	if omitted := r.omitted.String(); omitted != "" && r.Output != Commit { // whose list shows it all
+		rec.emit(turn.Notice("left out: " + omitted))
+	}
+	return err
+}
+
+// check refuses a request before anything is sent.
+func (r *Request) check(followUp bool) (err error) {
+	out, target := outputs()[r.Output], targets()[r.Target]
+	if r.language, err = WithOptions(r.Voice().Language, r.Input.Options); err != nil {
+		return err
+	}
+	switch {
+	case target.only != "" && target.only != r.Output:
+		return fmt.Errorf("commands.%s: the target %q needs the output %q", r.Action.Name, r.Target, target.only)
+	case target.problems && !followUp && len(within(r.Input.Diagnostics, r.Input.Range)) == 0:
+		return errNoDiagnostic
+	case out.ready != nil:
+		return out.ready(r)
+	}
+	return nil
+}
+
+// exchange sends one message, and checks its reply.
+func (r *Request) exchange(ctx context.Context, rec *recorder, followUp bool) error {
+	defer rec.flush()
+	if prepare := outputs()[r.Output].prepare; prepare != nil && !followUp {
+		if err := prepare(ctx, r); err != nil {
+			return err
+		}
+	}
 	message, err := r.compose(ctx, followUp)
 	if err != nil {
 		return err
 	}
-	if r.Conversation.State().System == "" && out.system != "" {
-		system := r.system(ctx)
-		r.Conversation.Update(func(state *session.State) { state.System = system })
-	}
+	r.settleSystem(ctx)
 	rec.emit(turn.Added{Entry: message})
 	r.Changes.Attribute(change.Source{Instruction: message.Typed, Model: r.model.Origin(), Message: r.Conversation.Head()})
-	return r.converse(ctx, runner, rec)
+	return r.converse(ctx, rec)
 }
 
 // route is the operation under which `op_defaults` is looked up.
@@ -85,22 +125,23 @@ func (r *Request) route() string {
 }
 
 // converse runs the turn, and again once if its reply can be mended.
-func (r *Request) converse(ctx context.Context, runner turn.Runner, rec *recorder) error {
-	out := outputs[r.Output]
+func (r *Request) converse(ctx context.Context, rec *recorder) error {
+	out := outputs()[r.Output]
 	t := &turn.Turn{
-		Conversation: r.Conversation, Field: out.field, Emit: rec.emit,
+		Conversation: r.Conversation, Field: cmp.Or(r.Field, out.field), Emit: rec.emit,
 		Steer: func(ctx context.Context) bool { return r.steer(ctx, rec) },
 		Env:   r.env(rec),
 	}
 	for retried := false; ; retried = true {
-		if err := runner.Run(ctx, t); err != nil || out.check == nil {
+		err := r.runner.Run(ctx, t)
+		if r.Reply = rec.reply; err != nil || out.check == nil {
 			return err
 		}
-		err := out.check(r, rec.reply)
+		err = out.check(ctx, r)
 		if _, ok := errors.AsType[mendable](err); !ok || retried {
 			return err
 		}
-		rec.emit(turn.Added{Entry: said(strings.ReplaceAll(promptText("retry"), "{{problem}}", err.Error()), "(asked again: "+err.Error()+")")})
+		rec.emit(turn.Added{Entry: said(strings.ReplaceAll(r.promptText("retry"), "{{problem}}", err.Error()), "(asked again: "+err.Error()+")")})
 	}
 }
 
@@ -111,10 +152,13 @@ func (r *Request) steer(ctx context.Context, rec *recorder) (steered bool) {
 	}
 	for _, in := range r.Queued() {
 		next := *r
-		next.Input, next.text, next.Shared = in, in.Text, nil
+		next.Input, next.text, next.Shared, next.notes = in, in.Text, nil, nil
+		if a, found := r.Named(in.Op); found && r.Output == Chat {
+			next.Action = a
+		}
 		var message session.Entry
 		var err error
-		if next.Subject, err = r.Find(ctx, r.Conversation.Root, Selection, in); err == nil {
+		if next.Subject, err = r.Find(ctx, r.Conversation.Root, map[bool]Target{true: next.Target, false: Selection}[in.Buffer.Text != ""], in); err == nil {
 			message, err = next.compose(ctx, r.Output != Chat)
 		}
 		if err != nil {

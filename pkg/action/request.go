@@ -1,13 +1,19 @@
 package action
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"aide/pkg/change"
+	"aide/pkg/config"
 	"aide/pkg/editor"
 	"aide/pkg/llm"
 	"aide/pkg/permit"
 	"aide/pkg/project"
+	"aide/pkg/prompt"
 	"aide/pkg/session"
 	"aide/pkg/syntax"
 	"aide/pkg/text"
@@ -34,10 +40,58 @@ type Request struct {
 	// Show gets the turn's events in order, some at a time. It must not wait.
 	Show func([]turn.Event)
 
+	// Reply is the model's last text, once the request is done.
+	Reply string
+	// Offer is what a commit's message was written for.
+	Offer Offer
+
 	*Pipeline
-	text  string // the user's, less any $alias
-	gate  *permit.Gate
-	model llm.Info
+	runner   turn.Runner
+	language config.Language
+	given    []prompt.Part // context that the target or the output found
+	notes    []string      // labels of what goes along
+	omitted  *omissions
+	edits    []text.Edit // of the subject's lines
+	text     string      // the user's, less any $alias
+	gate     *permit.Gate
+	model    llm.Info
+}
+
+// part is a request that does a share of this one's work, in a conversation of its own.
+func (r *Request) part() *Request {
+	part := *r
+	part.Conversation = session.New(r.Store, r.Conversation.Root, r.Conversation.Kind)
+	part.Shared, part.News, part.Queued, part.Reply = nil, nil, nil, ""
+	return &part
+}
+
+// typed is the request as the user would know it.
+func (r *Request) typed() string { return cmp.Or(r.text, ":AI"+r.Action.Name) }
+
+func (p *Pipeline) files() workspace.Workspace { return workspace.Workspace{Lua: p.Lua} }
+
+// omissions names what a request left out. It is safe for concurrent use.
+type omissions struct {
+	mu    sync.Mutex
+	names []string
+}
+
+func (o *omissions) add(name, why string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if name = text.Visible(name) + " (" + why + ")"; !slices.Contains(o.names, name) {
+		o.names = append(o.names, name)
+	}
+}
+
+func (o *omissions) String() string {
+	const mostNamed = 30
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.names) > mostNamed {
+		return strings.Join(o.names[:mostNamed], ", ") + " and " + strconv.Itoa(len(o.names)-mostNamed) + " more"
+	}
+	return strings.Join(o.names, ", ")
 }
 
 // Subject is a range of a buffer, as it was when the command was typed.
@@ -53,6 +107,7 @@ type Subject struct {
 	None bool
 
 	scopes []syntax.Scope
+	cursor text.Pos // where a diagnostic stands, or where keys begin
 }
 
 // Ref names the subject's file or buffer.

@@ -24,17 +24,46 @@ const (
 	Scope Target = "scope"
 	// Cursor is the place for new text.
 	Cursor Target = "cursor"
+	// Paragraph is the lines between blank ones.
+	Paragraph Target = "paragraph"
+	// Buffer is all of the buffer.
+	Buffer Target = "buffer"
+	// Diagnostic is the scope of the diagnostic nearest the cursor.
+	Diagnostic Target = "diagnostic"
+	// EachDiagnostic is the scope of each of the buffer's diagnostics.
+	EachDiagnostic Target = "diagnostics"
+	// EachQuickfix is the scope of each entry of the quickfix list.
+	EachQuickfix Target = "quickfix"
+	// Changes is a git diff.
+	Changes Target = "diff"
+	// Nothing takes no text of the buffer, even when given a range.
+	Nothing Target = "none"
 )
 
 type target struct {
-	reads bool // whether it needs the buffer's text
-	find  func(*Pipeline, context.Context, *Subject, editor.Input) error
+	reads    bool // whether it needs the buffer's text
+	problems bool // whether it needs a diagnostic
+	// find is nil where the buffer has no part in it.
+	find func(*Pipeline, context.Context, *Subject, editor.Input) error
+	// each runs the requests of a target that can need several, which then takes only one output.
+	each func(context.Context, *Request) error
+	only Output
 }
 
-var targets = map[Target]target{
-	Selection: {find: func(_ *Pipeline, _ context.Context, s *Subject, _ editor.Input) error { s.None = true; return nil }},
-	Scope:     {true, (*Pipeline).findScope},
-	Cursor:    {true, (*Pipeline).findCursor},
+// targets is a function, since its rows lead back to it.
+func targets() map[Target]target {
+	return map[Target]target{
+		Selection:      {find: func(_ *Pipeline, _ context.Context, s *Subject, _ editor.Input) error { s.None = true; return nil }},
+		Scope:          {reads: true, find: (*Pipeline).findScope},
+		Cursor:         {reads: true, find: (*Pipeline).findCursor},
+		Paragraph:      {reads: true, find: (*Pipeline).findParagraph},
+		Buffer:         {reads: true, find: (*Pipeline).findBuffer},
+		Diagnostic:     {reads: true, problems: true, find: (*Pipeline).findDiagnostic},
+		EachDiagnostic: {reads: true, problems: true, find: (*Pipeline).findBuffer, each: eachDiagnostic, only: Edit},
+		EachQuickfix:   {each: eachQuickfix, only: Edit},
+		Changes:        {each: eachBatch, only: Answer},
+		Nothing:        {},
+	}
 }
 
 // Find resolves what a command works on.
@@ -49,9 +78,11 @@ func (p *Pipeline) Find(ctx context.Context, root string, want Target, in editor
 			return nil, err
 		}
 	}
-	if in.Range != nil {
+	if find := targets()[want].find; find == nil {
+		s.None = true
+	} else if in.Range != nil {
 		s.Range = *in.Range
-	} else if err := targets[want].find(p, ctx, s, in); err != nil {
+	} else if err := find(p, ctx, s, in); err != nil {
 		return nil, err
 	}
 	s.Place, s.Placement = s.Range, "place_replace"
@@ -59,6 +90,7 @@ func (p *Pipeline) Find(ctx context.Context, root string, want Target, in editor
 	switch {
 	case want == Cursor && in.Range == nil:
 		s.Placement = "place_insert"
+	case s.None:
 	case want == Cursor || in.Bang:
 		s.Place, s.Placement = s.Range.Beside(s.Lines, p.Config.Edit.Bang == "after"), "place_"+p.Config.Edit.Bang
 	case s.Range.Block:
@@ -111,6 +143,26 @@ func (p *Pipeline) symbolsAround(ctx context.Context, s *Subject, row int) (scop
 	return scopes
 }
 
+func (*Pipeline) findParagraph(_ context.Context, s *Subject, in editor.Input) error {
+	s.Range = text.Paragraph(s.Lines, in.Cursor.Row)
+	return nil
+}
+
+func (*Pipeline) findBuffer(_ context.Context, s *Subject, _ editor.Input) error {
+	s.Range = text.Range{End: len(s.Lines)}
+	return nil
+}
+
+func (p *Pipeline) findDiagnostic(ctx context.Context, s *Subject, in editor.Input) error {
+	if len(in.Diagnostics) == 0 {
+		return errNoDiagnostic
+	}
+	distance := func(d editor.Problem) int { return max(d.Row-in.Cursor.Row, in.Cursor.Row-d.Row) }
+	s.cursor.Row = slices.MinFunc(in.Diagnostics, func(a, b editor.Problem) int { return distance(a) - distance(b) }).Row
+	in.Cursor = s.cursor
+	return p.findScope(ctx, s, in)
+}
+
 // findCursor fills a blank line, adds whole lines above one whose start the cursor is on, and is exact elsewhere.
 func (*Pipeline) findCursor(_ context.Context, s *Subject, in editor.Input) error {
 	at, line := in.Cursor, s.Lines[in.Cursor.Row]
@@ -130,4 +182,7 @@ func (*Pipeline) findCursor(_ context.Context, s *Subject, in editor.Input) erro
 // empty reports whether the subject holds no text.
 func (s *Subject) empty() bool { return s.None || text.Blank(text.Join(s.Range.Of(s.Lines))) }
 
-var errNothingThere = errors.New("there is no text here; select some, or put the cursor on it")
+var (
+	errNothingThere = errors.New("there is no text here; select some, or put the cursor on it")
+	errNoDiagnostic = errors.New("there is no diagnostic here")
+)

@@ -12,7 +12,7 @@ import (
 //	help     one line for the manual
 //	enum     the allowed strings, as "a|b"
 //	min, max bounds of a number; min is 0 unless given
-//	names    the set of names (provider, type, op) to which a string belongs
+//	names    the set of names (such as provider, type or op) to which a string belongs
 //	keys     the same for a map's keys
 //	lenient  a mistake under this option is dropped, and does not stop requests
 type Schema struct {

@@ -2,10 +2,12 @@ package config
 
 // View holds the options that Lua reads itself, so that a window opens in the tick of its command.
 type View struct {
-	Chat            Chat    `json:"chat" lenient:"" help:"the chat's windows"`
-	Answer          Float   `json:"answer" lenient:"" help:"the float of one-shot answers"`
-	Keys            AllKeys `json:"keys" lenient:"" help:"each takes a key, a list of keys, or false"`
-	SpinnerInterval int     `json:"spinner_interval" min:"16" lenient:"" help:"milliseconds between the spinner's frames"`
+	Chat            Chat     `json:"chat" lenient:"" help:"the chat's windows"`
+	Answer          Float    `json:"answer" lenient:"" help:"the float of one-shot answers"`
+	Show            Split    `json:"show" lenient:"" help:"the split of :AIShow"`
+	Language        Language `json:"language" lenient:"" help:"the languages of :AITranslate, :AIGloss and :AIWord"`
+	Keys            AllKeys  `json:"keys" lenient:"" help:"each takes a key, a list of keys, or false"`
+	SpinnerInterval int      `json:"spinner_interval" min:"16" lenient:"" help:"milliseconds between the spinner's frames"`
 }
 
 // Split places a window beside the others. Sizes under 1 are shares of the screen.
@@ -48,6 +50,8 @@ type ChatKeys struct {
 	Dismiss  Keys `json:"dismiss" help:"close the windows, where they float"`
 	Yank     Keys `json:"yank" help:"yank the code block"`
 	Propose  Keys `json:"propose" help:"propose the code block as an edit"`
+	Jump     Keys `json:"jump" help:"go to the path:line under the cursor"`
+	ToChat   Keys `json:"to_chat" help:"move the answer into the chat"`
 	Next     Keys `json:"next" help:"show the next answer"`
 	Previous Keys `json:"previous" help:"show the previous answer"`
 }
@@ -71,12 +75,15 @@ func DefaultView() View {
 			Popup: Float{Width: 0.82, Height: 0.8, Border: "rounded"},
 		},
 		Answer:          Float{Width: 90, Height: 0.7, Border: "rounded"},
+		Show:            Split{Side: "below", Width: 0.42, Height: 0.35},
+		Language:        Language{Pair: Pair{"auto", "en"}, ContextLines: 5, LearnerLevel: "intermediate"},
 		SpinnerInterval: 120,
 		Keys: AllKeys{
 			Review: defaultReviewKeys(), Panel: defaultPanelKeys(),
 			Chat: ChatKeys{
 				Input: Keys{"i", "<CR>"}, Stop: stop, Reset: reset, Close: closing, Dismiss: Keys{"<Esc>"},
 				Yank: Keys{"gy"}, Propose: Keys{"ga"}, Next: Keys{"]a"}, Previous: Keys{"[a"},
+				Jump: Keys{"gf", "gF"}, ToChat: Keys{"gc"},
 			},
 			Input: InputKeys{Send: Keys{"<CR>", "<C-s>"}, Newline: Keys{"<S-CR>", "<C-j>"}, Stop: stop, Reset: reset, Close: closing},
 		},

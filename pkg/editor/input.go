@@ -28,13 +28,12 @@ type Buffer struct {
 // Lines splits the snapshot's text.
 func (b Buffer) Lines() []string { return strings.Split(b.Text, "\n") }
 
-// Diagnostic is a problem that a linter or language server reports.
-type Diagnostic struct {
-	Row      int    `msgpack:"row"`
-	End      int    `msgpack:"stop"`
-	Severity string `msgpack:"severity"`
-	Message  string `msgpack:"message"`
-	Source   string `msgpack:"source"`
+// Problem is a diagnostic, or an entry of a quickfix or location list.
+type Problem struct {
+	Path string `msgpack:"path"` // empty when its buffer shows no file
+	Buf  int    `msgpack:"buf"`  // zero for a line of a list that names no place
+	Row  int    `msgpack:"row"`
+	Text string `msgpack:"text"`
 }
 
 // Input is a command with all that it needs of the editor, taken in the tick in which it was typed.
@@ -53,8 +52,11 @@ type Input struct {
 	// Pane names the conversation in whose windows the command was given, if any.
 	Pane string `msgpack:"pane"`
 	// At is what waits under the cursor.
-	At          Spot         `msgpack:"at"`
-	Diagnostics []Diagnostic `msgpack:"diagnostics"`
+	At Spot `msgpack:"at"`
+	// Diagnostics are the buffer's, gravest first, and come only with its text.
+	Diagnostics []Problem `msgpack:"diagnostics"`
+	// Served says that a language server is attached to the buffer.
+	Served bool `msgpack:"served"`
 }
 
 // Spot names a waiting item, and perhaps a file of it and a hunk of that. Each counts from 1; 0 means none.

@@ -5,6 +5,7 @@ import (
 
 	"aide/pkg/action"
 	"aide/pkg/editor"
+	"aide/pkg/llm"
 	"aide/pkg/session"
 	"aide/pkg/store"
 	"aide/pkg/text"
@@ -13,12 +14,12 @@ import (
 func (e *Engine) chatThread() *thread { return e.thread(editor.Input{}) }
 
 // chat sends a message, or, given none, shares the range with the next one.
-func (e *Engine) chat(_ action.Action, in editor.Input) error {
+func (e *Engine) chat(a action.Action, in editor.Input) error {
 	t := e.chatThread()
 	if in.Range != nil {
 		t.selection = &in
 	}
-	if !text.Blank(in.Text) {
+	if !text.Blank(in.Text) || a.Prompt != "" {
 		return e.say(t, in)
 	}
 	if in.Range != nil {
@@ -45,6 +46,33 @@ func (e *Engine) chatTurn(t *thread, in editor.Input) {
 	}
 	r.Changes.Bulk = true
 	e.converse(t, r, nil)
+}
+
+// toChat adds what was asked and answered in a pane to the chat, which goes on from there.
+func (e *Engine) toChat(in editor.Input) error {
+	from, chat := e.threads[in.Pane], e.chatThread()
+	switch {
+	case from == nil || from.last == nil && from.job == nil:
+		return errors.New("there is no answer here")
+	case from.job != nil || chat.job != nil:
+		return errors.New("a reply is under way; wait for it, or stop it")
+	case chat.conversation == nil || chat.conversation.Head() == "":
+		chat.conversation = session.New(e.store, from.conversation.Root, string(action.Chat))
+	}
+	// Calls and reasoning stay behind, since they belong to another system prompt.
+	for _, entry := range from.conversation.Entries() {
+		if entry.Role == llm.ToolRole || len(entry.Calls()) > 0 {
+			continue
+		}
+		entry.Parts, entry.Guarded = llm.Say(entry.Role, entry.Text()).Parts, from.conversation.Guarded()
+		entry.ID = chat.conversation.Add(entry)
+		chat.add(entry)
+	}
+	chat.transcript.Rest()
+	chat.selection = from.selection
+	e.paint(chat)
+	e.lua.Send("chat.take_over", map[string]string{"name": from.pane})
+	return nil
 }
 
 func (e *Engine) showChat(editor.Input) error {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"aide/pkg/action"
@@ -22,6 +23,13 @@ type spec = editor.Spec
 
 func commands() []command {
 	return append(agentCommands(), []command{
+		{Spec: spec{Name: "ShowToggle", Help: "show or hide the split of :AIShow", First: "chat.toggle_preview"}},
+		{Spec: spec{Name: "Word", Help: "look a word up in the dictionary", Args: "[word]", Range: true, Reads: true}, run: (*Engine).lookUp},
+		{Spec: spec{Name: "Language", Help: "choose the pair of languages", Args: "[source:target]"}, run: (*Engine).chooseLanguage, choices: (*Engine).presetNames},
+		{Spec: spec{Name: "Persona", Help: "choose the persona", Args: "[name]"}, run: (*Engine).choosePersona, choices: (*Engine).personaNames},
+		{Spec: spec{Name: "System", Help: "edit your system prompt for this session; with !, restore it", Args: "[text]", Bang: true}, run: (*Engine).editSystem},
+		{Spec: spec{Name: "Rules", Help: "show the rules in force"}, run: (*Engine).showRules},
+		{Spec: spec{Name: "Menu", Help: "choose among the actions that fit here", Range: true, Reads: true}, run: (*Engine).showMenu},
 		{Spec: spec{Name: "Model", Help: "choose the provider and model", Args: "[name]"}, run: (*Engine).chooseModel, choices: (*Engine).modelNames},
 		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[$alias]"}, run: (*Engine).ping},
 		{Spec: spec{Name: "Usage", Help: "show tokens and cost", Args: "[YYYY-MM|YYYY|all]"}, run: (*Engine).showUsage},
@@ -37,6 +45,7 @@ func paneKeys() map[string]handler {
 	return map[string]handler{
 		"send": (*Engine).send, "repaint": (*Engine).repaint, "propose": (*Engine).propose,
 		"next_answer": stepAnswer(1), "previous_answer": stepAnswer(-1),
+		"jump": (*Engine).jump, "to_chat": (*Engine).toChat, "system_written": (*Engine).setSystem,
 	}
 }
 
@@ -44,6 +53,7 @@ func paneKeys() map[string]handler {
 func deliveries() map[action.Output]func(*Engine, action.Action, editor.Input) error {
 	return map[action.Output]func(*Engine, action.Action, editor.Input) error{
 		action.Answer: (*Engine).answer, action.Chat: (*Engine).chat, action.Edit: (*Engine).edit,
+		action.Language: (*Engine).answer, action.Show: (*Engine).show, action.Keys: (*Engine).edit, action.Commit: (*Engine).commit,
 	}
 }
 
@@ -60,12 +70,14 @@ func Specs() []editor.Spec {
 	return specs
 }
 
-func (e *Engine) action(op string) (action.Action, bool) {
-	if i := slices.IndexFunc(action.Table, func(a action.Action) bool { return a.Op() == op }); i >= 0 {
-		return action.Table[i], true
-	}
-	return action.Action{}, false
+// Reserved lists the operations whose names a user's command cannot take.
+func Reserved() []string {
+	ops := slices.Concat(slices.Collect(maps.Keys(paneKeys())), slices.Collect(maps.Keys(reviewKeys())))
+	slices.Sort(ops)
+	return append(ops, "hints")
 }
+
+func (e *Engine) action(op string) (action.Action, bool) { return e.pipeline.Load().Named(op) }
 
 func commandOf(op string) command {
 	for _, c := range commands() {
@@ -90,10 +102,16 @@ func (e *Engine) dispatch(in editor.Input) error {
 	return fmt.Errorf("this host has no operation %q; run :AIRestart", in.Op)
 }
 
-// Complete lists the words that could follow in a command's argument. It never needs the editor, which waits for it.
+// Complete lists the words that could follow in a command's argument, or the lines of the hint card.
+// It never needs the editor, which waits for it.
 func (e *Engine) Complete(in editor.Input) []string {
 	if choices := commandOf(in.Op).choices; choices != nil {
 		return choices(e, in)
 	}
-	return nil
+	pipeline := e.pipeline.Load()
+	if in.Op == "hints" {
+		return pipeline.Hints(rootOf(in))
+	}
+	a, _ := e.action(in.Op)
+	return pipeline.Complete(e.ctx, a, rootOf(in), in.Text)
 }

@@ -27,7 +27,7 @@ func (e *Engine) newRequest(a action.Action, in editor.Input) *action.Request {
 
 // followUp continues an earlier request, on the same subject and with the same model.
 func (e *Engine) followUp(earlier *action.Request, in editor.Input) *action.Request {
-	in.Provider, in.Model = earlier.Input.Provider, earlier.Input.Model
+	in.Provider, in.Model, in.Options = earlier.Input.Provider, earlier.Input.Model, earlier.Input.Options
 	return &action.Request{
 		Action: earlier.Action, Input: in, Conversation: earlier.Conversation, Subject: earlier.Subject,
 		Changes: e.newChanges(earlier.Conversation.Root, earlier.Action, in),
@@ -54,9 +54,15 @@ func (e *Engine) runEdit(r *action.Request, replaces *item) {
 			_, err = e.reviewer().Reject(e.ctx, replaces.changes, change.Choice{})
 			e.settle(replaces, replaces.refs)
 		}
-		if r.Changes.Count(change.Pending) == 0 {
+		switch none := r.Changes.Count(change.Pending) == 0; {
+		case none && r.Subject.None:
+			e.inform("the model proposes no change")
+			return err
+		case none:
 			e.inform("the model proposes no change to " + r.Subject.Label())
 			return err
+		case r.Many(): // each place had its own conversation
+			return e.offer(&item{changes: r.Changes})
 		}
 		return errors.Join(err, e.offer(&item{changes: r.Changes, request: r}))
 	})

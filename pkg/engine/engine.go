@@ -60,6 +60,7 @@ type Engine struct {
 	roots   []string    // whose orphaned changes have been looked for
 	threads map[string]*thread
 	answers []*thread
+	unshown []func() // requests of :AIShow that wait for the one under way
 	panes   map[string]*view.Pane
 	cost    float64
 	told    string // the last status sent
@@ -96,7 +97,10 @@ func (e *Engine) configure(options string) {
 func (e *Engine) use(c *config.Config) {
 	e.level.Set(logLevels[c.LogLevel])
 	models := &action.Models{Registry: provider.New(c.Providers, os.Getenv, e.lua), Config: c, Announce: e.inform}
-	e.pipeline.Store(&action.Pipeline{Config: c, Lua: e.lua, Store: e.store, Models: models, Consents: &e.consents})
+	before := e.pipeline.Swap(&action.Pipeline{Cache: e.start.Cache, Config: c, Lua: e.lua, Store: e.store, Models: models, Consents: &e.consents})
+	if before != nil {
+		e.running.Go(before.Close)
+	}
 }
 
 func (e *Engine) config() *config.Config { return e.pipeline.Load().Config }
@@ -150,5 +154,6 @@ func (e *Engine) Close() {
 	e.loop.Do(func() {})
 	e.running.Wait()
 	e.loop.Do(func() {})
+	e.pipeline.Load().Close()
 	e.store.Close()
 }

@@ -77,6 +77,7 @@ func (e *Engine) run(r *action.Request, show func([]turn.Event), deliver func(er
 }
 
 func (e *Engine) cancelAll(editor.Input) error {
+	e.unshown = nil
 	for _, j := range e.jobs {
 		j.cancel()
 	}

@@ -29,7 +29,7 @@ func (e *Engine) spin(s *spinner, r *action.Request, events []turn.Event) {
 		case turn.Began:
 			s.Label, s.Text = event.Model.Model, text.Clip(cmp.Or(r.Input.Text, r.Help), 120)
 			before = s.Text
-			e.anchor(s, r.Subject)
+			e.anchor(s, r)
 		case turn.Text:
 			s.tail = s.tail[max(len(s.tail)-400, 0):] + string(event)
 			s.Text = cmp.Or(text.Clip(text.LastLine(s.tail), 120), s.Text)
@@ -49,10 +49,14 @@ func (e *Engine) spin(s *spinner, r *action.Request, events []turn.Event) {
 }
 
 // anchor puts the spinner where the subject is now, which the user's typing may have moved.
-func (e *Engine) anchor(s *spinner, subject *action.Subject) {
+func (e *Engine) anchor(s *spinner, r *action.Request) {
+	subject := r.Subject
 	s.ID, s.Buf, s.Tick, s.Start, s.End = e.nextID(), subject.Buf, subject.Tick, subject.Range.Start, subject.Range.End
 	var placed bool
-	if subject.None || e.lua.Call(e.ctx, "progress.show", *s, &placed) != nil || placed {
+	if subject.None {
+		s.Tick, s.Start, s.End = 0, r.Input.Cursor.Row, r.Input.Cursor.Row+1
+	}
+	if e.lua.Call(e.ctx, "progress.show", *s, &placed) != nil || placed {
 		return
 	}
 	if doc, err := e.files.Peek(e.ctx, workspace.Ref{Buf: subject.Buf}); err == nil {

@@ -31,10 +31,8 @@ func Write(checkout string) error {
 }
 
 func manifest() string {
-	ops := []string{action.Ping.Op()}
-	for _, a := range action.Table {
-		ops = append(ops, a.Op())
-	}
+	names := action.Names()
+	names["type"], names["reserved"] = provider.Types(), engine.Reserved()
 	return "-- Generated from the Go tables by `make generate`. Do not edit.\nreturn " + config.LuaValue(config.Plain(struct {
 		Host     string              `json:"host"`
 		Binary   string              `json:"binary"`
@@ -45,6 +43,6 @@ func manifest() string {
 		View     config.View         `json:"view"`
 	}{
 		"aide", "bin/aide", project.MaxFile, engine.Specs(), config.Describe(),
-		map[string][]string{"op": ops, "type": provider.Types()}, config.DefaultView(),
+		names, config.DefaultView(),
 	}), "") + "\n"
 }

@@ -81,3 +81,19 @@ func Join(parts []Part, texts ...string) string {
 	}
 	return strings.Join(slices.DeleteFunc(append(all, texts...), text.Blank), "\n\n")
 }
+
+// Split cuts a text between lines into pieces within a budget of tokens. A line longer than that is shortened.
+func Split(content string, budget int) (pieces []string) {
+	var piece strings.Builder
+	for line := range strings.Lines(content) {
+		if tokens := llm.Tokens(len(line)); tokens > budget {
+			line = shorten(line, len(line)*budget/tokens, Head) + "\n"
+		}
+		if piece.Len() > 0 && llm.Tokens(piece.Len()+len(line)) > budget {
+			pieces = append(pieces, strings.TrimSuffix(piece.String(), "\n"))
+			piece.Reset()
+		}
+		piece.WriteString(line)
+	}
+	return append(pieces, strings.TrimSuffix(piece.String(), "\n"))
+}

@@ -1,0 +1,90 @@
+-- Reads lists, terminals and unsaved work for the host, which decides what of it is sent.
+local api = vim.api
+
+---@class aide.Problem
+---@field path? string
+---@field buf? integer
+---@field row? integer
+---@field text? string
+
+local M = {}
+
+local TERMINAL_LINES = 200
+
+---@param buf integer
+---@return string path empty when the buffer shows no file
+local function path_of(buf)
+  local name = api.nvim_buf_get_name(buf)
+  return vim.bo[buf].buftype == "" and name:sub(1, 1) == "/" and name or ""
+end
+
+---@param buf integer
+---@return aide.Problem[] gravest first
+function M.diagnostics_of(buf)
+  local found, path = vim.diagnostic.get(buf), path_of(buf)
+  local last = api.nvim_buf_is_loaded(buf) and api.nvim_buf_line_count(buf) - 1 or math.huge
+  table.sort(found, function(a, b)
+    return a.severity < b.severity or a.severity == b.severity and a.lnum < b.lnum
+  end)
+  return vim.tbl_map(function(one)
+    local source = one.source and (" (%s)"):format(one.code and one.source .. " " .. one.code or one.source) or ""
+    local text = ("%s: %s%s"):format(vim.diagnostic.severity[one.severity]:lower(), one.message, source)
+    return { path = path, buf = buf, row = math.min(one.lnum, last), text = text }
+  end, found)
+end
+
+---@param first aide.Ref the buffer whose diagnostics come first
+---@return aide.Problem[]
+function M.diagnostics(first)
+  local all = {}
+  for _, buf in ipairs(api.nvim_list_bufs()) do
+    local own = M.diagnostics_of(buf)
+    all = buf == first.buf and vim.list_extend(own, all) or vim.list_extend(all, own)
+  end
+  return all
+end
+
+---A line that names no place belongs to the entry before it.
+---@return aide.Problem[]
+function M.quickfix()
+  local all = {}
+  for _, entry in ipairs(vim.fn.getqflist()) do
+    if entry.bufnr ~= 0 and api.nvim_buf_is_valid(entry.bufnr) then
+      local row = math.max(entry.lnum - 1, 0)
+      table.insert(all, { path = path_of(entry.bufnr), buf = entry.bufnr, row = row, text = entry.text })
+    elseif #all > 0 and all[#all].buf then
+      all[#all].text = all[#all].text .. "\n" .. entry.text
+    else
+      table.insert(all, { text = entry.text })
+    end
+  end
+  return all
+end
+
+---@param current aide.Ref
+---@return string? text at the end of the current terminal, else of the one last used
+function M.terminal(current)
+  local latest
+  for _, info in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do
+    info.lastused = info.bufnr == current.buf and math.huge or info.lastused
+    if vim.bo[info.bufnr].buftype == "terminal" and (not latest or info.lastused >= latest.lastused) then
+      latest = info
+    end
+  end
+  local from = -(TERMINAL_LINES + vim.o.lines)
+  return latest and vim.trim(table.concat(api.nvim_buf_get_lines(latest.bufnr, from, -1, false), "\n"))
+end
+
+---@return table<string, string> texts by resolved path
+function M.unsaved()
+  local texts = vim.empty_dict()
+  for _, info in ipairs(vim.fn.getbufinfo({ bufmodified = 1 })) do
+    local path = path_of(info.bufnr)
+    if path ~= "" then
+      texts[vim.fn.resolve(path)] = require("aide.buffer").snapshot(info.bufnr, true).text
+    end
+  end
+  return texts
+end
+
+return M
