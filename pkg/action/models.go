@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"aide/pkg/agent"
+	"aide/pkg/cliagent"
 	"aide/pkg/config"
 	"aide/pkg/provider"
 	"aide/pkg/turn"
@@ -20,6 +21,8 @@ type Models struct {
 	Config *config.Config
 	// Announce tells the user of a provider that aide found by itself.
 	Announce func(string)
+
+	agents cliagent.Pool
 
 	mu              sync.Mutex
 	provider, model string
@@ -69,18 +72,32 @@ func (m *Models) Runner(ctx context.Context, op, alias, model string) (turn.Runn
 	if !m.Has(alias) {
 		return nil, m.Unknown(alias)
 	}
-	found, err := m.Model(ctx, alias, model)
+	runner, err := m.runner(ctx, alias, model)
 	if err != nil {
 		return nil, err
 	}
-	if name := found.Info(ctx).Model; usual {
+	if name := runner.Info(ctx).Model; usual {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		if m.provider == alias && m.model == "" {
 			m.model = name
 		}
 	}
-	return agent.Loop{Model: found}, nil
+	return runner, nil
+}
+
+func (m *Models) runner(ctx context.Context, alias, model string) (turn.Runner, error) {
+	if m.IsProgram(alias) {
+		program, err := m.Program(ctx, alias, model)
+		return m.agents.Runner(program), err
+	}
+	found, err := m.Model(ctx, alias, model)
+	return agent.Loop{Model: found}, err
+}
+
+// Close ends the long-lived processes, each once the requests that use it have ended.
+func (m *Models) Close() {
+	m.agents.Close()
 }
 
 // Unknown is the error for an alias that names no provider.

@@ -40,6 +40,29 @@ type Provider struct {
 	Retries     *int    `json:"retries" max:"20" help:"how often a request is tried again; 3 by default"`
 	Slots       int     `json:"slots" help:"how many requests the server runs at once; the rest queue"`
 	Transport   Func    `json:"transport" help:"a Lua function that makes the HTTP requests"`
+
+	Process
+}
+
+// Process holds the options of the types that are programs.
+type Process struct {
+	Command      []string          `json:"command" help:"an agent's program, with its first arguments"`
+	ExtraArgs    []string          `json:"extra_args" help:"arguments added after aide's own"`
+	BuildCommand Func              `json:"build_command" help:"returns the whole command, as function(provider, request)"`
+	PromptVia    string            `json:"prompt_via" enum:"stdin|argument" help:"how the cli type gets its prompt; stdin by default"`
+	Env          map[string]string `json:"env" help:"variables added to the agent's environment"`
+	PassEnv      []string          `json:"pass_env" help:"API key variables that the agent may inherit, and bill"`
+	Trusted      bool              `json:"trusted" help:"skips the question before the agent first works in a project"`
+	CwdMode      string            `json:"cwd_mode" enum:"project|cwd|buffer" help:"the folder in which the agent works; project by default"`
+	ThreadScope  string            `json:"thread_scope" enum:"project|cwd|buffer|global" help:"what shares one of the agent's threads within a chat"`
+
+	Ephemeral      *bool  `json:"ephemeral" help:"the agent keeps no chat on disk; true by default for codex alone"`
+	Summary        string `json:"summary" enum:"auto|concise|detailed|none" help:"codex's summary of its reasoning"`
+	Personality    string `json:"personality" help:"codex's personality"`
+	ApprovalPolicy string `json:"approval_policy" enum:"untrusted|on-request|never" help:"when codex asks in a chat; untrusted, which is always, by default"`
+	SandboxPolicy  string `json:"sandbox_policy" enum:"readOnly|workspaceWrite|dangerFullAccess" help:"what codex may do unasked in a chat"`
+	NetworkAccess  bool   `json:"network_access" help:"opens the network to codex's sandbox_policy"`
+	ServiceName    string `json:"service_name" help:"the name under which codex counts aide's threads"`
 }
 
 // ProviderType is the name of a built-in type, or a type written in Lua.

@@ -26,11 +26,12 @@ type backend struct {
 	alias    string
 	config   config.Provider
 	vendor   vendor
+	program  *program // in place of a vendor
 
 	wire      wire.Wire
 	base      *url.URL
 	ownServer bool              // not the vendor's usual host
-	client    *transport.Client // nil for a type written in Lua
+	client    *transport.Client // nil for a program, or a type written in Lua
 	queue     *transport.Queue
 
 	commandKey, firstModel *once
@@ -45,6 +46,10 @@ func newBackend(r *Registry, alias string) (*backend, error) {
 	}
 	if settings.Type.Request != 0 {
 		return b, nil
+	}
+	if p, known := programNamed(cmp.Or(settings.Type.Name, alias)); known {
+		b.program = &p
+		return b, b.checkProgramOptions()
 	}
 	var known bool
 	if b.vendor, known = vendorNamed(cmp.Or(settings.Type.Name, alias)); !known && !configured {
@@ -82,7 +87,9 @@ func (b *backend) misconfigured(problem string) error {
 func (b *backend) configuredModels() []config.Model {
 	models := slices.Clone(b.config.Models)
 	current := cmp.Or(b.config.Model, b.deployment())
-	if b.client == nil && len(models) == 0 {
+	if b.program != nil && len(models) == 0 {
+		current = cmp.Or(current, OwnModel)
+	} else if b.client == nil && len(models) == 0 {
 		current = cmp.Or(current, b.config.Type.Name, b.alias)
 	}
 	if i := slices.IndexFunc(models, func(m config.Model) bool { return m.ID == current }); i >= 0 {

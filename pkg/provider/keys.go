@@ -57,15 +57,23 @@ func (r *Registry) findStaticKeys() []string {
 	}
 	for _, provider := range r.providers {
 		keys = append(keys, provider.APIKey, passwordIn(provider.BaseURL), passwordIn(provider.Proxy))
-		for name, value := range provider.ExtraHeaders {
-			secret := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
-			if slices.ContainsFunc([]string{"auth", "key", "token", "secret", "cookie"}, secret) {
-				keys = append(keys, strings.TrimPrefix(value, "Bearer "))
-			}
+		keys = slices.Concat(keys, secretValues(provider.ExtraHeaders), secretValues(provider.Env))
+		for _, name := range provider.PassEnv {
+			keys = append(keys, secretValues(map[string]string{name: r.getenv(name)})...)
 		}
 	}
 	// Guides for local servers suggest a type's name as a stand-in for a key.
 	return slices.DeleteFunc(keys, func(key string) bool { return key == "" || slices.Contains(Types(), key) })
+}
+
+func secretValues(named map[string]string) (values []string) {
+	for name, value := range named {
+		secret := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
+		if slices.ContainsFunc([]string{"auth", "key", "token", "secret", "cookie"}, secret) {
+			values = append(values, strings.TrimPrefix(value, "Bearer "))
+		}
+	}
+	return values
 }
 
 func passwordIn(address string) string {

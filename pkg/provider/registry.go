@@ -46,14 +46,15 @@ func New(providers map[string]config.Provider, getenv func(string) string, lua e
 	return r
 }
 
-// Default gives the configured default, else the first alias, else a provider that it discovers.
+// Default gives the configured default, else the first alias, with programs last, else a provider that it discovers.
 // Only then is found set, to a sentence that names the choice.
 func (r *Registry) Default(ctx context.Context, configured string) (alias, found string, err error) {
 	if configured != "" {
 		return configured, "", nil
 	}
 	if len(r.providers) > 0 {
-		return slices.Min(slices.Collect(maps.Keys(r.providers))), "", nil
+		aliases := slices.Sorted(maps.Keys(r.providers))
+		return aliases[max(slices.IndexFunc(aliases, func(alias string) bool { return !r.IsProgram(alias) }), 0)], "", nil
 	}
 	if keyed := r.keyedVendors(); len(keyed) > 0 {
 		return keyed[0].name, fmt.Sprintf("Using %s, because %s is set.", keyed[0].name, r.firstName(keyed[0].keyVars)), nil
@@ -115,6 +116,9 @@ func (r *Registry) noteUse(alias string) {
 func (r *Registry) Has(alias string) bool {
 	if _, configured := r.providers[alias]; configured {
 		return true
+	}
+	if p, known := programNamed(alias); known {
+		return p.installed()
 	}
 	v, known := vendorNamed(alias)
 	return known && r.usable(v)

@@ -104,6 +104,9 @@ func (r *Registry) Check(ctx context.Context) []Finding {
 }
 
 func (b *backend) check(ctx context.Context) (string, error) {
+	if b.program != nil {
+		return b.checkProgram()
+	}
 	if b.client == nil {
 		return b.alias + " is written in Lua", nil
 	}

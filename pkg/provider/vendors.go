@@ -109,6 +109,9 @@ func Types() []string {
 	for _, v := range vendors() {
 		names = append(names, v.name)
 	}
+	for _, p := range programs() {
+		names = append(names, p.name)
+	}
 	return names
 }
 
