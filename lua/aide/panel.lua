@@ -19,7 +19,7 @@ local M = {}
 ---@type table<string, aide.Panel>
 local panels = {}
 ---The question last shown. It outlives its window, and so do the user's edits to it.
----@type { item: integer, buf: integer, whole?: boolean }?
+---@type { item: integer, buf: integer, whole?: boolean, on_top: boolean }?
 local asked
 
 local namespace = api.nvim_create_namespace("aide.panel")
@@ -43,7 +43,9 @@ end
 ---@param buf integer
 local function take_question(panel, buf)
   if (M.question() or {}).item ~= panel.question then
-    asked = { item = panel.question, buf = buf }
+    -- It goes to the half of the screen in which the user is not typing.
+    local cursor_row = vim.fn.win_screenpos(0)[1] + vim.fn.winline()
+    asked = { item = panel.question, buf = buf, on_top = cursor_row > vim.o.lines / 2 }
     -- A change with no undo levels forgets the question before.
     vim.bo[buf].modifiable, vim.bo[buf].undolevels = true, -1
     api.nvim_buf_set_text(buf, 0, 0, 0, 0, { "" })
@@ -139,6 +141,9 @@ function M.show(panel)
   end
   place.height = math.min(needed, place.height)
   place.row = math.floor((rows - place.height - 2) / (aside and 1 or 2))
+  if panel.question and asked and asked.on_top then
+    place.row = 0
+  end
   place.col = math.floor((columns - place.width - 2) / (aside and 1 or 2))
   api.nvim_win_set_config(win, place)
   if panel.question and needed == place.height then

@@ -26,6 +26,7 @@ const (
 type rounds struct {
 	*turn.Turn
 	tools   []tool.Tool
+	asText  bool
 	done    int
 	repeats map[string]int
 	// over says why the model must now answer without tools, if it must.

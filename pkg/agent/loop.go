@@ -18,12 +18,16 @@ type Loop struct{ llm.Model }
 
 // Run implements turn.Runner.
 func (l Loop) Run(ctx context.Context, t *turn.Turn) error {
-	r := rounds{Turn: t, tools: tool.Offered(t.Env), repeats: map[string]int{}}
+	r := rounds{Turn: t, tools: tool.Offered(t.Env), repeats: map[string]int{}, asText: t.Env.Config.Tools.Calls == "text"}
 	if t.Env.Planned {
 		t.Env.Gate.RequirePlan()
 	}
 	for {
 		reply, err := l.reply(ctx, t, r.request(), tool.Names(r.tools))
+		if !r.asText && len(r.tools) > 0 && takesNoTools(err) {
+			r.asText = true
+			continue
+		}
 		calls := reply.Calls()
 		if err == nil && r.over != "" {
 			t.Emit(turn.Notice("Stopped early: " + r.over + "."))
@@ -45,7 +49,7 @@ func (r *rounds) request() llm.Request {
 	for _, offered := range r.tools {
 		request.Tools = append(request.Tools, offered.Tool)
 	}
-	if r.Env.Config.Tools.Calls == "text" || len(r.tools) == 0 {
+	if r.asText || len(r.tools) == 0 {
 		return spellOut(request)
 	}
 	return request

@@ -14,6 +14,12 @@ import (
 
 const openCall, closeCall = "<tool_call>", "</tool_call>"
 
+// takesNoTools knows the refusals of Ollama, llama.cpp, vLLM and OpenRouter.
+func takesNoTools(err error) bool {
+	return err != nil && slices.ContainsFunc([]string{"not support tools", "requires --jinja", "--enable-auto-tool-choice", "support tool use"},
+		func(words string) bool { return strings.Contains(err.Error(), words) })
+}
+
 // liftCalls turns calls that a model wrote as text into real ones. They are the whole reply, or stand
 // in tags at its end. JSON with prose around it, or tags in a code block, are only quoted.
 func liftCalls(reply *llm.Message, names []string) {

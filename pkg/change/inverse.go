@@ -18,7 +18,7 @@ func (s *Set) Inverse() *Set {
 		for i, hunk := range file.Hunks {
 			if hunk.State == Accepted {
 				edit := text.Edit{Start: placed[i].Start, End: placed[i].End, Lines: file.Base[hunk.Start:hunk.End]}
-				back.Hunks = append(back.Hunks, Hunk{Edit: edit, Source: -1, Undoes: hunk.ID})
+				back.Hunks = append(back.Hunks, Hunk{Edit: edit, Source: -1, Undoes: []int{hunk.ID}})
 			}
 		}
 		switch file.Op {
@@ -35,10 +35,14 @@ func (s *Set) Inverse() *Set {
 	return inverse
 }
 
-// MarkUndone records the hunks that an Inverse has taken back so far.
-func (s *Set) MarkUndone(inverse *Set) {
+// MarkUndone counts as undone what those hunks of an Inverse take back that are in a state.
+func (s *Set) MarkUndone(inverse *Set, state State) {
 	undone := map[int]bool{}
-	inverse.each(func(_ *File, hunk *Hunk) { undone[hunk.Undoes] = hunk.State == Accepted })
+	inverse.each(func(_ *File, hunk *Hunk) {
+		for _, id := range hunk.Undoes {
+			undone[id] = hunk.State == state
+		}
+	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, file := range slices.Backward(slices.Clone(s.Files)) {

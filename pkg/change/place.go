@@ -99,6 +99,9 @@ func (f *File) absorb(region text.Region, current []string) {
 		f.Hunks[i].End += len(theirs) - (end - start)
 	}
 	joined := f.Hunks[region.Last]
+	for _, hunk := range f.Hunks[region.First:region.Last] {
+		joined.Undoes = append(joined.Undoes, hunk.Undoes...)
+	}
 	joined.Edit, joined.State = text.Edit{Start: start, End: start + len(theirs), Lines: region.Lines}, Accepted
 	f.Hunks = slices.Replace(f.Hunks, region.First, region.Last+1, joined)
 }

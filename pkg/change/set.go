@@ -46,8 +46,8 @@ type Hunk struct {
 	ID     int // unique in the set, and never reused
 	State  State
 	Source int // an index into Sources
-	// Undoes is the id of the hunk that this one takes back, if any.
-	Undoes int
+	// Undoes are the ids of the hunks that this one takes back.
+	Undoes []int
 }
 
 // File is one step of a set. Base with the accepted hunks is what the user should have, but for their own typing.

@@ -168,6 +168,8 @@ func (e *Engine) undo(in editor.Input) error {
 		e.present(it)
 		return nil
 	}
+	// Even what conflicts is handed over, so that the next undo reaches the set before.
+	set.MarkUndone(it.changes, change.Pending)
 	if err = e.accept(it, change.Choice{}); e.item(it.id) != nil {
 		e.event("AideReviewReady", it.eventData())
 	}
@@ -193,7 +195,7 @@ func (e *Engine) undoing(set *change.Set) *item {
 func (e *Engine) markUndone(inverse *change.Set, outcome change.Outcome) {
 	for _, set := range e.applied {
 		if set.ID == inverse.Undoes {
-			set.MarkUndone(inverse)
+			set.MarkUndone(inverse, change.Accepted)
 			set.Journal(e.store)
 			e.report(set, "undid", outcome)
 		}
