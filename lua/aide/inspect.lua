@@ -12,7 +12,7 @@ local M = {}
 
 ---@return integer win the user's own
 local function window()
-  return assert(capture.window(), "no window shows a buffer of the user's")
+  return (assert(capture.window(), "no window shows a buffer of the user's"))
 end
 
 ---@param buf integer
