@@ -25,6 +25,7 @@ function M.send(input)
     config.report()
     return false
   end
+  input.voice = package.loaded["aide.voice"] and require("aide.voice").kept
   host.send(input)
   return true
 end
@@ -34,7 +35,8 @@ end
 ---@param after? function runs once the text is sent
 function M.ask_and_send(label, input, after)
   local notify = require("aide.notify")
-  notify.toast(table.concat(host.request("complete", capture.input("hints")) or {}, "\n"), 0)
+  local card = host.request("complete", capture.input("hints"))
+  notify.toast(card and table.concat(card, "\n"), 0)
   vim.cmd.redraw()
   local completion = "customlist,v:lua.require'aide.complete'.prompt"
   vim.ui.input({ prompt = label .. ": ", completion = completion }, function(text)

@@ -11,7 +11,7 @@ local aide = require("aide")
 ---@field lenient? boolean
 ---@field item? aide.Schema
 ---@field one_of? aide.Schema[]
----@field fields? table<string, aide.Schema>
+---@field fields? table<string, aide.Schema|string> as JSON at the top level
 
 local M = {}
 
@@ -87,7 +87,8 @@ local function check(schema, value, path, lenient)
     if known and not vim.list_contains(known, key) then
       complain(at, lenient, "name", key, known)
     else
-      inner = check(schema.fields and schema.fields[key] or schema.item or schema, inner, at, lenient)
+      local shape = schema.fields and schema.fields[key] or schema.item or schema
+      inner = check(type(shape) == "string" and vim.json.decode(shape) or shape, inner, at, lenient)
       valid[list and #valid + 1 or tostring(key)] = inner
     end
   end
@@ -152,7 +153,7 @@ function M.view()
   local options = M.get()
   if not view then
     view = {}
-    for name, default in pairs(aide.manifest.view) do
+    for name, default in pairs(vim.json.decode(aide.manifest.view)) do
       local given = options[name]
       if type(given) == "table" then
         given = vim.tbl_deep_extend("force", default, given)

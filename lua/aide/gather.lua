@@ -1,4 +1,4 @@
--- Reads lists, terminals and unsaved work for the host, which decides what of it is sent.
+-- Reads lists and terminals for the host, which decides what of it is sent.
 local api = vim.api
 
 ---@class aide.Problem
@@ -12,16 +12,9 @@ local M = {}
 local TERMINAL_LINES = 200
 
 ---@param buf integer
----@return string path empty when the buffer shows no file
-local function path_of(buf)
-  local name = api.nvim_buf_get_name(buf)
-  return vim.bo[buf].buftype == "" and name:sub(1, 1) == "/" and name or ""
-end
-
----@param buf integer
 ---@return aide.Problem[] gravest first
 function M.diagnostics_of(buf)
-  local found, path = vim.diagnostic.get(buf), path_of(buf)
+  local found, path = vim.diagnostic.get(buf), api.nvim_buf_get_name(buf)
   local last = api.nvim_buf_is_loaded(buf) and api.nvim_buf_line_count(buf) - 1 or math.huge
   table.sort(found, function(a, b)
     return a.severity < b.severity or a.severity == b.severity and a.lnum < b.lnum
@@ -51,7 +44,7 @@ function M.quickfix()
   for _, entry in ipairs(vim.fn.getqflist()) do
     if entry.bufnr ~= 0 and api.nvim_buf_is_valid(entry.bufnr) then
       local row = math.max(entry.lnum - 1, 0)
-      table.insert(all, { path = path_of(entry.bufnr), buf = entry.bufnr, row = row, text = entry.text })
+      table.insert(all, { path = api.nvim_buf_get_name(entry.bufnr), buf = entry.bufnr, row = row, text = entry.text })
     elseif #all > 0 and all[#all].buf then
       all[#all].text = all[#all].text .. "\n" .. entry.text
     else
@@ -73,18 +66,6 @@ function M.terminal(current)
   end
   local from = -(TERMINAL_LINES + vim.o.lines)
   return latest and vim.trim(table.concat(api.nvim_buf_get_lines(latest.bufnr, from, -1, false), "\n"))
-end
-
----@return table<string, string> texts by resolved path
-function M.unsaved()
-  local texts = vim.empty_dict()
-  for _, info in ipairs(vim.fn.getbufinfo({ bufmodified = 1 })) do
-    local path = path_of(info.bufnr)
-    if path ~= "" then
-      texts[vim.fn.resolve(path)] = require("aide.buffer").snapshot(info.bufnr, true).text
-    end
-  end
-  return texts
 end
 
 return M

@@ -47,6 +47,8 @@ local function complete(lead, line)
   return require("aide.command").complete(lead, line)
 end
 
+local NOREMAP = { noremap = true }
+
 ---Makes a command and its `<Plug>` mapping.
 ---@param spec aide.Spec
 function M.bind(spec)
@@ -59,7 +61,7 @@ function M.bind(spec)
     complete = spec.complete and complete or nil,
   })
   local plug = "<Plug>(aide-" .. spec.op:gsub("_", "-") .. ")"
-  vim.api.nvim_set_keymap("", plug, "<Cmd>lua require'aide.command'.call'" .. spec.op .. "'<CR>", { noremap = true })
+  vim.api.nvim_set_keymap("", plug, "<Cmd>lua require'aide.command'.call'" .. spec.op .. "'<CR>", NOREMAP)
 end
 
 ---Binds the manifest's commands. It starts nothing.

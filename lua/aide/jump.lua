@@ -1,5 +1,4 @@
 -- Takes the user to the places that an answer names.
-local api = vim.api
 local capture = require("aide.capture")
 local layout = require("aide.layout")
 
@@ -11,16 +10,8 @@ function M.to(target)
   if from and layout.floating(from) then
     layout.close(target.name)
   end
-  local win = vim.fn.bufwinid(buf) > 0 and vim.fn.bufwinid(buf) or capture.window()
-  vim.bo[buf].buflisted = true
-  if win then
-    api.nvim_set_current_win(win)
-    vim.cmd.normal({ "m'", bang = true })
-  end
-  if not (win and pcall(api.nvim_win_set_buf, win, buf)) then
-    api.nvim_open_win(buf, true, { split = "above" })
-  end
-  api.nvim_win_set_cursor(0, { math.min(target.place.row + 1, api.nvim_buf_line_count(buf)), 0 })
+  vim.cmd.normal({ "m'", bang = true })
+  require("aide.window").show({ buf = buf, row = target.place.row, where = "window", focus = true })
   vim.cmd.normal({ "^zv", bang = true })
 end
 

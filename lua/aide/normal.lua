@@ -18,7 +18,7 @@ function M.play(edit, _, done)
     if result.code == 0 and result.signal == 0 then
       done(nil, vim.mpack.decode(result.stdout))
     else
-      done(result.code == 1 and vim.trim(result.stderr):match("[^\r\n]*$") or "the keys took too long")
+      done(result.code == 1 and result.stdout or "the keys took too long")
     end
   end)
   return function()

@@ -4,12 +4,12 @@ local api = vim.api
 
 ---@param why string
 local function refuse(why)
-  io.stderr:write("\n" .. why)
+  io.write(why)
   os.exit(1)
 end
 
 local function play()
-  local edit = vim.mpack.decode(io.stdin:read("*a"))
+  local edit = vim.mpack.decode(io.read("*a"))
   vim.o.shell, vim.o.autoindent, vim.o.undolevels, vim.g.loaded_clipboard_provider = "/dev/null", false, -1, 0
   api.nvim_buf_set_lines(0, 0, -1, true, edit.lines)
   api.nvim_win_set_cursor(0, { edit.cursor.row + 1, edit.cursor.col })
@@ -29,7 +29,7 @@ local function play()
   if not played or vim.fn.line("'z") == 0 then
     refuse("a key failed before the edit was whole" .. (played and "" or ": " .. tostring(failure):match("E%d+.*")))
   end
-  io.stdout:write(vim.mpack.encode(api.nvim_buf_get_lines(0, 0, -1, true)))
+  io.write(vim.mpack.encode(api.nvim_buf_get_lines(0, 0, -1, true)))
 end
 
 if arg and arg[0] == debug.getinfo(1, "S").source:sub(2) then

@@ -1,4 +1,4 @@
--- The session's language settings, and the window of :AISystem.
+-- The session's voice, and the window of :AISystem.
 local api = vim.api
 
 ---@class aide.Language
@@ -25,8 +25,17 @@ function M.expect(settings)
   end
 end
 
+---The voice as the host last told it, which outlives that host.
+---@type string?
+M.kept = nil
+
+---@param voice string JSON
+function M.keep(voice)
+  M.kept, chosen = voice, vim.json.decode(voice).Language
+end
+
 function M.forget()
-  chosen = {}
+  M.kept, chosen = nil, {}
 end
 
 ---@param system { text: string }

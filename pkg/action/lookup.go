@@ -12,6 +12,7 @@ import (
 	"aide/pkg/editor"
 	"aide/pkg/index"
 	"aide/pkg/permit"
+	"aide/pkg/project"
 	"aide/pkg/prompt"
 	"aide/pkg/syntax"
 	"aide/pkg/text"
@@ -77,15 +78,22 @@ func diagnostics(_ context.Context, r *Request) ([]prompt.Part, error) {
 	return []prompt.Part{part}, nil
 }
 
-// Unsaved gives the text of each file whose buffer holds unsaved work, by its resolved path.
-func (p *Pipeline) Unsaved(ctx context.Context) (texts map[string]string, err error) {
-	err = p.Lua.Call(ctx, "gather.unsaved", true, &texts)
+// Unsaved gives the text of each file of a project whose buffer holds unsaved work, by its resolved path.
+func (p *Pipeline) Unsaved(ctx context.Context, in *project.Project) (map[string]string, error) {
+	var buffers []editor.Buffer
+	err := p.Lua.Call(ctx, "buffer.unsaved", nil, &buffers)
+	texts := map[string]string{}
+	for _, buffer := range buffers {
+		if file, err := in.Resolve(buffer.Path); err == nil && file.Inside && !file.Secret {
+			texts[file.Abs] = buffer.Text
+		}
+	}
 	return texts, err
 }
 
 // search gives the parts of the project that best match the user's text.
 func search(ctx context.Context, r *Request) (parts []prompt.Part, err error) {
-	unsaved, err := r.Unsaved(ctx)
+	unsaved, err := r.Unsaved(ctx, r.gate.Project)
 	if err != nil {
 		return nil, err
 	}

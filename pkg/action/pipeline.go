@@ -89,7 +89,7 @@ func (r *Request) check(followUp bool) (err error) {
 	}
 	switch {
 	case target.only != "" && target.only != r.Output:
-		return fmt.Errorf("commands.%s: the target %q needs the output %q", r.Action.Name, r.Target, target.only)
+		return fmt.Errorf("commands.%s: the target %q needs the output %q", r.Name, r.Target, target.only)
 	case target.problems && !followUp && len(within(r.Input.Diagnostics, r.Input.Range)) == 0:
 		return errNoDiagnostic
 	case out.ready != nil:

@@ -171,6 +171,11 @@ func (r *Request) editPlaces(ctx context.Context, places []editor.Input) error {
 }
 
 func (r *Request) editPlace(ctx context.Context) (err error) {
+	defer func() { // the engine's guard does not reach this goroutine
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("aide hit a fault of its own (%v)", fault)
+		}
+	}()
 	if r.Subject, err = r.Find(ctx, r.Conversation.Root, Scope, r.Input); err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func (r *Request) part() *Request {
 }
 
 // typed is the request as the user would know it.
-func (r *Request) typed() string { return cmp.Or(r.text, ":AI"+r.Action.Name) }
+func (r *Request) typed() string { return cmp.Or(r.text, ":AI"+r.Name) }
 
 func (p *Pipeline) files() workspace.Workspace { return workspace.Workspace{Lua: p.Lua} }
 

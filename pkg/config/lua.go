@@ -46,6 +46,9 @@ func LuaValue(value any, indent string) string {
 	case nil:
 		return "nil"
 	case string:
+		if strings.HasPrefix(v, `{"`) && !strings.ContainsAny(v, "'\\\n\r") { // JSON reads better unescaped
+			return "'" + v + "'"
+		}
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(v) + `"`
 	case []any:
 		for _, item := range v {

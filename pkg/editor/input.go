@@ -30,7 +30,7 @@ func (b Buffer) Lines() []string { return strings.Split(b.Text, "\n") }
 
 // Problem is a diagnostic, or an entry of a quickfix or location list.
 type Problem struct {
-	Path string `msgpack:"path"` // empty when its buffer shows no file
+	Path string `msgpack:"path"` // empty when its buffer has no name
 	Buf  int    `msgpack:"buf"`  // zero for a line of a list that names no place
 	Row  int    `msgpack:"row"`
 	Text string `msgpack:"text"`
@@ -55,6 +55,8 @@ type Input struct {
 	At Spot `msgpack:"at"`
 	// Diagnostics are the buffer's, gravest first, and come only with its text.
 	Diagnostics []Problem `msgpack:"diagnostics"`
+	// Voice is the session's voice as a host last told it, for one that has taken that host's place.
+	Voice string `msgpack:"voice"`
 	// Served says that a language server is attached to the buffer.
 	Served bool `msgpack:"served"`
 }

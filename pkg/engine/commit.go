@@ -110,11 +110,9 @@ func (e *Engine) offerCommit(in *project.Project, offer action.Offer, message st
 }
 
 func (e *Engine) unsavedIn(in *project.Project) (names []string) {
-	unsaved, _ := e.pipeline.Load().Unsaved(e.ctx) // it fails only as Neovim ends
+	unsaved, _ := e.pipeline.Load().Unsaved(e.ctx, in) // it fails only as Neovim ends
 	for file := range unsaved {
-		if path, err := in.Resolve(file); err == nil && path.Inside {
-			names = append(names, text.Visible(path.Name))
-		}
+		names = append(names, text.Visible(strings.TrimPrefix(file, in.Root+"/")))
 	}
 	slices.Sort(names)
 	return names

@@ -63,6 +63,7 @@ type Engine struct {
 	unshown []func() // requests of :AIShow that wait for the one under way
 	panes   map[string]*view.Pane
 	cost    float64
+	voiced  bool   // the voice has been set in this host
 	told    string // the last status sent
 }
 
@@ -142,6 +143,7 @@ func (e *Engine) guard(work func() error) (err error) {
 func (e *Engine) Handle(in editor.Input) {
 	e.post(func() {
 		e.log.Debug("command", "op", in.Op, "text", in.Text)
+		e.takeUpVoice(in.Voice)
 		e.fail(e.dispatch(in))
 	})
 }

@@ -37,8 +37,7 @@ func (e *Engine) chooseLanguage(in editor.Input) error {
 		voice := pipeline.Voice()
 		language.Pair = pair.Or(language.Pair)
 		voice.Language = language
-		pipeline.SetVoice(voice)
-		e.lua.Send("voice.expect", config.Plain(language))
+		e.setVoice(voice)
 		e.inform("language: " + language.String())
 		return nil
 	}

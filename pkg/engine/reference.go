@@ -100,7 +100,7 @@ func (e *Engine) listLocations(r *action.Request) {
 			places = append(places, found.Problem)
 		}
 	}
-	e.lua.Send("jump.list", map[string]any{"buf": r.Input.Buffer.Buf, "title": ":AI" + r.Action.Name, "places": places})
+	e.lua.Send("jump.list", map[string]any{"buf": r.Input.Buffer.Buf, "title": ":AI" + r.Name, "places": places})
 	if len(places) > 0 {
 		e.inform(fmt.Sprintf("%s in the location list (:lopen)", text.Count(len(places), "place")))
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +26,23 @@ func (e *Engine) revoice(change func(*action.Voice)) {
 	for _, t := range e.threads {
 		open = append(open, t.conversation)
 	}
-	pipeline.SetVoice(voice, open...)
+	e.setVoice(voice, open...)
+}
+
+func (e *Engine) setVoice(voice action.Voice, also ...*session.Conversation) {
+	e.voiced = true
+	e.pipeline.Load().SetVoice(voice, also...)
+	kept, _ := json.Marshal(voice) // plain data always encodes
+	e.lua.Send("voice.keep", string(kept))
+}
+
+// takeUpVoice goes on with the voice of the host before this one.
+func (e *Engine) takeUpVoice(kept string) {
+	var voice action.Voice
+	if !e.voiced && kept != "" && json.Unmarshal([]byte(kept), &voice) == nil {
+		e.voiced = true
+		e.pipeline.Load().SetVoice(voice)
+	}
 }
 
 func (e *Engine) personaNames(editor.Input) []string { return e.pipeline.Load().Personas() }

@@ -4,6 +4,7 @@ package manifest
 //go:generate go run ../../cmd/aide generate ../..
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 
@@ -30,19 +31,29 @@ func Write(checkout string) error {
 	return nil
 }
 
+func encode(value any) string {
+	data, _ := json.Marshal(value) // plain data always encodes
+	return string(data)
+}
+
 func manifest() string {
 	names := action.Names()
 	names["type"], names["reserved"] = provider.Types(), engine.Reserved()
+	// Start-up parses this file, so an option's schema is text until that option is set.
+	options := map[string]string{}
+	for name, option := range config.Describe().Fields {
+		options[name] = encode(option)
+	}
 	return "-- Generated from the Go tables by `make generate`. Do not edit.\nreturn " + config.LuaValue(config.Plain(struct {
 		Host     string              `json:"host"`
 		Binary   string              `json:"binary"`
 		MaxText  int                 `json:"max_text"`
 		Commands []editor.Spec       `json:"commands"`
-		Schema   *config.Schema      `json:"schema"`
+		Schema   map[string]any      `json:"schema"`
 		Names    map[string][]string `json:"names"`
-		View     config.View         `json:"view"`
+		View     string              `json:"view"`
 	}{
-		"aide", "bin/aide", project.MaxFile, engine.Specs(), config.Describe(),
-		names, config.DefaultView(),
+		"aide", "bin/aide", project.MaxFile, engine.Specs(), map[string]any{"kind": "record", "fields": options},
+		names, encode(config.DefaultView()),
 	}), "") + "\n"
 }

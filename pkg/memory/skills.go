@@ -3,6 +3,7 @@ package memory
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,10 +61,5 @@ func (s Skills) Read(name string, allow func(project.Path) error) (skill File, f
 }
 
 func withoutFrontMatter(markdown string) string {
-	if rest, opened := strings.CutPrefix(markdown, "---\n"); opened {
-		if _, body, closed := strings.Cut(rest, "\n---\n"); closed {
-			return strings.TrimSpace(body)
-		}
-	}
-	return markdown
+	return strings.TrimSpace(regexp.MustCompile(`(?ms)\A---[ \t]*\n.*?^---[ \t]*$`).ReplaceAllString(markdown, ""))
 }
