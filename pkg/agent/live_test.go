@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"aide/pkg/harness"
@@ -36,7 +37,13 @@ func TestLiveToolRoundTrip(t *testing.T) {
 					`{ providers = { m = { type = %q, base_url = %q, model = "scripted-agent" } }, tools = { calls = %q } }`, kind, address, calls))})
 				must(t, err)
 				must(t, nvim.Type(":AIChat What does calc.py do?<CR>"))
-				must(t, nvim.Expect(`table.concat(vim.fn.getbufline("aide://chat", 1, "$"), "\n"):find("▸ Read calc.py.*1\tleft %- right.*It subtracts where it should add")`))
+				_, err = nvim.Await("AideRequestFinished", nil)
+				must(t, err)
+				chat, err := nvim.Text("aide://chat")
+				must(t, err)
+				if !regexp.MustCompile(`(?s)▸ Read calc.py.*1\tleft - right.*It subtracts where it should add`).MatchString(chat) {
+					t.Error(chat)
+				}
 			})
 		}
 	}

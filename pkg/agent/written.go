@@ -47,8 +47,9 @@ func splitCalls(reply string) (prose, written string) {
 			open = fence
 		case isFence && fence.Closes(open):
 			open = text.Fence{}
-		case open.Mark == "" && strings.HasPrefix(line, openCall):
-			return text.Join(lines[:row]), text.Join(lines[row:])
+		case open.Mark == "" && (strings.HasPrefix(line, openCall) || strings.HasSuffix(line, openCall)):
+			at := len(reply) - len(text.Join(lines[row:])) + strings.Index(line, openCall)
+			return strings.TrimSpace(reply[:at]), reply[at:]
 		}
 	}
 	first, opens := text.ParseFence(lines[0])

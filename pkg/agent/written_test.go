@@ -10,8 +10,10 @@ import (
 func TestOnlyJSONThatIsMeantAsACallRuns(t *testing.T) {
 	const call = `{"name": "grep", "arguments": {"pattern": "x"}}`
 	for reply, want := range map[string]int{
-		"CALL":               1,
-		"```json\nCALL\n```": 1,
+		"Reading.<tool_call>\nCALL\n</tool_call>": 1,
+		"Like so: <tool_call>CALL</tool_call>":    0,
+		"CALL":                                    1,
+		"```json\nCALL\n```":                      1,
 		"Looking.\n<tool_call>\nCALL\n</tool_call>\n<tool_call>CALL</tool_call>": 2,
 		`{"tool": "grep", "args": "{\"pattern\": \"x\"}"}`:                       1,
 
