@@ -188,9 +188,10 @@ end
 ---@param ref aide.Ref
 function M.save(ref)
   api.nvim_buf_call(ref.buf, function()
+    vim.fn.mkdir(vim.fs.dirname(api.nvim_buf_get_name(0)), "p") -- Neovim 0.11 would take `++p` for a file's name
     local fixes = vim.bo.fixendofline
     vim.bo.fixendofline = false -- a missing final newline is not ours to add
-    local saved, failure = pcall(vim.cmd.write, { "++p", mods = { silent = true, lockmarks = true } })
+    local saved, failure = pcall(vim.cmd.write, { mods = { silent = true, lockmarks = true } })
     vim.bo.fixendofline = fixes
     assert(saved, failure)
     vim.b.aide_outdated = nil

@@ -89,7 +89,7 @@ func (e *Engine) showChanges(show string) {
 	}
 	if len(unsaved) > 0 {
 		panel.Gap()
-		panel.About(editor.Spot{})
+		panel.About(editor.Spot{Item: -1}) // no item, so that no answer here reaches one
 		panel.Line("Edited, but not saved", "Heading")
 		panel.Line(text.Visible(text.Join(namesOf(unsaved))), "File")
 	}
@@ -111,6 +111,9 @@ func (e *Engine) listFile(panel *view.Panel, it *item, ref workspace.Ref) {
 	panel.Marked(line, markdown.Whole(name, "File").With(len(name), len(line), "Dim"))
 	if err != nil {
 		panel.Line(err.Error(), "Warn")
+	}
+	if doc.Missing && all[0].Op == change.Create {
+		doc.Lines = nil
 	}
 	shift := 0
 	for _, placed := range all {

@@ -130,6 +130,9 @@ func answerAt(yes, both bool) func(*Engine, editor.Input) error {
 			return e.answerItem(e.item(in.At.Item), yes, change.Choice{Spot: in.At, Both: both})
 		}
 		it, err := e.pick(in, "item")
+		if it != nil && yes && acceptCommand(it.kind()) == ":AIRun" {
+			return e.approve(in, "")
+		}
 		return errors.Join(err, e.answerItem(it, yes, change.Choice{}))
 	}
 }

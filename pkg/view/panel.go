@@ -1,6 +1,9 @@
 package view
 
 import (
+	"cmp"
+	"strings"
+
 	"aide/pkg/editor"
 	"aide/pkg/text"
 )
@@ -52,7 +55,13 @@ func (p *Panel) Under(content, group string) {
 	}
 	var rows [][]Chunk
 	for _, line := range text.Lines(text.Visible(content)) {
-		rows = append(rows, wrap([]Chunk{{line, "Aide" + group}}, "", asideWidth, 8)...)
+		for line != "" {
+			end := len(line)
+			if end > asideWidth {
+				end = cmp.Or(strings.LastIndexByte(line[:asideWidth], ' ')+1, end)
+			}
+			rows, line = append(rows, wrap([]Chunk{{line[:end], "Aide" + group}}, "", asideWidth, 8)...), line[end:]
+		}
 	}
 	if more := len(rows) - underRows; more > 1 {
 		rows = append(rows[:underRows], []Chunk{{text.Count(more, "more line") + " in :AIChanges", "AideDim"}})
