@@ -9,6 +9,7 @@ import (
 	"aide/pkg/config"
 	"aide/pkg/editor"
 	"aide/pkg/permit"
+	"aide/pkg/text"
 )
 
 // Action is a command that calls a model.
@@ -153,6 +154,10 @@ func (a Action) Fits(in editor.Input) bool {
 	switch {
 	case a.Target == EachQuickfix || a.Target == Changes || a.Target == Nothing:
 		return in.Range == nil
+	case a.First == "chat.popup": // the menu has the chat once, and must fit a small screen
+		return false
+	case a.Output == Language && in.Range == nil:
+		return hasText && text.Prose(in.Buffer.Filetype)
 	case changes && !in.Buffer.Editable:
 		return false
 	case a.Target == Diagnostic || a.Target == EachDiagnostic:
