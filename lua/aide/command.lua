@@ -43,7 +43,9 @@ function M.ask_and_send(label, input, after)
     notify.toast()
     if text and text:find("%S") then
       input.text = text
-      return M.send(input) and after and after()
+      if M.send(input) and after then
+        after()
+      end
     end
   end)
 end

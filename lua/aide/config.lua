@@ -70,7 +70,7 @@ local function check(schema, value, path, lenient)
   elseif allowed and not vim.list_contains(allowed, value) then
     return complain(path, lenient, "name", value, allowed)
   elseif type(value) == "number" and schema.kind ~= "any" then
-    local within = value >= (schema.min or 0) and value <= (schema.max or 2 ^ 53)
+    local within = value >= (schema.min or 0) and value <= (schema.max or (2 ^ 53))
     return within and value or complain(path, lenient, "bounds", schema)
   elseif type(value) == "function" then
     table.insert(functions, value)

@@ -36,7 +36,7 @@ end
 local function check_host()
   local host, build = require("aide.host"), require("aide.build")
   if build.stale() then
-    local cure = build.missing() or "Run any :AI command, or `make` in " .. require("aide").root .. "."
+    local cure = build.missing() or ("Run any :AI command, or `make` in %s."):format(require("aide").root)
     return section(
       "Host",
       { { ok = false, message = host.binary .. " is missing or older than its sources", cure = cure } }

@@ -1,7 +1,7 @@
 -- The session's voice, and the window of :AISystem.
 local api = vim.api
 
----@class aide.Language
+---@class aide.Language: aide.Call
 ---@field source? string
 ---@field target? string
 ---@field context_lines? integer
