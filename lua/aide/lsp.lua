@@ -47,7 +47,7 @@ local function symbols(result, places, uri)
   end
 end
 
----@type table<string, [string, fun(result: table, places: aide.Place[], uri: string)]>
+---@type table<string, [vim.lsp.protocol.Method.ClientToServer.Request, fun(result: table, places: aide.Place[], uri: string)]>
 local kinds = {
   definition = { "textDocument/definition", locations },
   references = { "textDocument/references", locations },
@@ -94,7 +94,7 @@ end
 ---@param done fun(failure?: string, result?: aide.Place[])
 ---@param waited integer
 local function ask(query, done, waited)
-  local method, collect = unpack(kinds[query.kind])
+  local method, collect = kinds[query.kind][1], kinds[query.kind][2]
   if #vim.lsp.get_clients({ bufnr = query.buf, method = method }) == 0 then
     if waited >= ATTACH_MS then
       return done("no language server answers this for the file; use grep")
