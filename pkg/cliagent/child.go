@@ -67,6 +67,13 @@ func (c *child) closeInput() { _, _ = c.Write(nil) }
 
 func (c *child) send(message any) { _ = json.NewEncoder(c).Encode(message) } // plain data always encodes
 
+// answer sends nothing after a cancel, as a refusal would only send the model on.
+func (c *child) answer(ctx context.Context, message any) {
+	if ctx.Err() == nil {
+		c.send(message)
+	}
+}
+
 // lines passes on each line of JSON until take reports that it was the last. If the output ends first, it says why.
 func (c *child) lines(limit int, take func(line []byte) (last bool)) error {
 	scanner, stray := bufio.NewScanner(c.Stdout), ""

@@ -163,7 +163,7 @@ func (t *claudeTurn) answer(ctx context.Context, m claudeMessage) {
 	default:
 		reply["subtype"], reply["error"] = "error", "aide does not take "+request.Subtype
 	}
-	t.child.send(object{"type": "control_response", "response": reply})
+	t.child.answer(ctx, object{"type": "control_response", "response": reply})
 }
 
 func claudeAct(tool string, input json.RawMessage) act {

@@ -51,13 +51,13 @@ func (p *codexPeer) take(m codexMessage) {
 		t.take(m.Method, params)
 	case m.ID != nil:
 		go func() {
-			reply := object{"id": m.ID, "error": object{"code": -32601, "message": "aide does not take " + m.Method + " here"}}
 			if listening {
 				if result := t.answer(string(m.ID), m.Method, params); result != nil {
-					reply = object{"id": m.ID, "result": result}
+					p.server.answer(t.ctx, object{"id": m.ID, "result": result})
+					return
 				}
 			}
-			p.server.send(reply)
+			p.server.send(object{"id": m.ID, "error": object{"code": -32601, "message": "aide does not take " + m.Method + " here"}})
 		}()
 	}
 }

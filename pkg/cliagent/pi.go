@@ -143,7 +143,7 @@ func (t *piTurn) answer(ctx context.Context, m piMessage) {
 	} else {
 		reply["cancelled"] = true
 	}
-	t.child.send(reply)
+	t.child.answer(ctx, reply)
 }
 
 func piAct(tool string, arguments json.RawMessage) act {
