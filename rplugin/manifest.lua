@@ -581,6 +581,7 @@ return {
       language = '{"kind":"record","lenient":true,"fields":{"context_lines":{"kind":"integer"},"learner_level":{"kind":"string"},"source":{"kind":"string"},"target":{"kind":"string"}}}',
       language_presets = '{"kind":"list","lenient":true,"item":{"kind":"record","fields":{"source":{"kind":"string"},"target":{"kind":"string"}}}}',
       log_level = '{"kind":"string","enum":["off","error","warn","info","debug"],"lenient":true}',
+      mcp = '{"kind":"map","item":{"kind":"record","fields":{"allow":{"kind":"list","item":{"kind":"string"}},"command":{"kind":"list","item":{"kind":"string"}},"cwd":{"kind":"string"},"env":{"kind":"map","item":{"kind":"string"}},"headers":{"kind":"map","item":{"kind":"string"}},"timeout":{"kind":"number"},"url":{"kind":"string"}}}}',
       op_defaults = '{"kind":"map","keys":"op","item":{"kind":"string","names":"provider"}}',
       persona = '{"kind":"string","names":"persona","lenient":true}',
       personas = '{"kind":"map","lenient":true,"item":{"kind":"string"}}',

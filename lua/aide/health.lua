@@ -51,6 +51,9 @@ local function check_host()
   if found then
     section("Database", found.database)
     section("Providers", found.providers)
+    if require("aide.config").get().mcp then
+      section("MCP servers", found.servers)
+    end
   end
 end
 

@@ -41,6 +41,7 @@ func (r *Request) env(rec *recorder) *tool.Env {
 	return &tool.Env{
 		Config: r.Config, Files: workspace.Workspace{Lua: r.Lua}, Parser: r.Parser(), Store: r.Store,
 		Gate: r.gate, Changes: r.Changes, Buffer: r.Input.Buffer, Memory: cmp.Or(r.Memory, &tool.Memory{}),
+		Cursor: r.Input.Cursor, Range: r.Input.Range,
 		Window: r.model.Window, Planned: r.Config.Safety.PlanApproval && r.Output == Chat,
 		Environ:  func() []string { return proc.EnvWithout(r.Models.KeyVariables()...) },
 		Progress: func(title, output string) { rec.emit(turn.Working{Title: title, Output: output}) },
@@ -61,5 +62,5 @@ func (p *Pipeline) RunTool(ctx context.Context, r *Request, name, arguments stri
 	rec := newRecorder(r)
 	r.gate = r.newGate(rec)
 	r.Changes.Attribute(change.Source{Instruction: r.Input.Text})
-	return tool.Call(ctx, r.env(rec), tool.All(p.Config), name, arguments)
+	return tool.Call(ctx, r.env(rec), append(tool.All(p.Config), p.Models.Servers().Named(ctx, r.Conversation.Root, name)...), name, arguments)
 }

@@ -11,7 +11,11 @@ import (
 	"aide/pkg/agent"
 	"aide/pkg/cliagent"
 	"aide/pkg/config"
+	"aide/pkg/mcp"
+	"aide/pkg/permit"
+	"aide/pkg/proc"
 	"aide/pkg/provider"
+	"aide/pkg/tool"
 	"aide/pkg/turn"
 )
 
@@ -22,7 +26,9 @@ type Models struct {
 	// Announce tells the user of a provider that aide found by itself.
 	Announce func(string)
 
-	agents cliagent.Pool
+	agents  cliagent.Pool
+	once    sync.Once
+	servers *mcp.Client
 
 	mu              sync.Mutex
 	provider, model string
@@ -98,6 +104,23 @@ func (m *Models) runner(ctx context.Context, alias, model string) (turn.Runner, 
 // Close ends the long-lived processes, each once the requests that use it have ended.
 func (m *Models) Close() {
 	m.agents.Close()
+	m.Servers().Close()
+}
+
+// Servers returns the user's MCP servers, none of which starts before it is needed.
+func (m *Models) Servers() *mcp.Client {
+	m.once.Do(func() {
+		m.servers = mcp.New(m.Config.MCP, func() []string { return proc.EnvWithout(m.KeyVariables()...) })
+	})
+	return m.servers
+}
+
+// serverTools are for a request that may run things in aide's own loop. An external agent has its own servers.
+func (r *Request) serverTools(ctx context.Context, rec *recorder) []tool.Tool {
+	if r.Tools&permit.Run == 0 || r.Config.Safety.Commands == "off" || r.Config.Tools.Calls == "off" || r.Models.IsProgram(r.model.Provider) {
+		return nil
+	}
+	return r.Models.Servers().Tools(ctx, r.Conversation.Root, func(problem string) { rec.emit(turn.Notice(problem)) })
 }
 
 // Unknown is the error for an alias that names no provider.

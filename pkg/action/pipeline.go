@@ -132,6 +132,7 @@ func (r *Request) converse(ctx context.Context, rec *recorder) error {
 		Steer: func(ctx context.Context) bool { return r.steer(ctx, rec) },
 		Env:   r.env(rec),
 	}
+	t.Env.Extra = r.serverTools(ctx, rec)
 	for retried := false; ; retried = true {
 		err := r.runner.Run(ctx, t)
 		if r.Reply = rec.reply; err != nil || out.check == nil {

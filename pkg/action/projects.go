@@ -34,8 +34,9 @@ func (p *Pipeline) Index(root string) *index.Index {
 	return p.projects.indexes[root]
 }
 
-// Close stops the indexes' builds.
+// Close stops the indexes' builds, the agents and the MCP servers.
 func (p *Pipeline) Close() {
+	p.Models.Close()
 	p.projects.mu.Lock()
 	defer p.projects.mu.Unlock()
 	for _, opened := range p.projects.indexes {

@@ -19,6 +19,8 @@ type acpTurn struct {
 
 	callsMu sync.Mutex
 	calls   map[acp.ToolCallId]*acpCall
+	// refused calls are finished at once, as not every agent speaks of them again.
+	refused sync.Map
 }
 
 // acpCall is what the updates so far have said of a tool call.
@@ -65,8 +67,11 @@ func (t *acpTurn) take(raw json.RawMessage) {
 	case "tool_call", "tool_call_update":
 		u := decode[acp.ToolCallUpdate](raw)
 		call, id := t.update(u), string(u.ToolCallId)
-		t.begin(id, call.act())
-		if status, _ := u.Status.Value(); status == acp.ToolCallStatusCompleted || status == acp.ToolCallStatusFailed {
+		status, _ := u.Status.Value()
+		if _, refused := t.refused.Load(id); refused && status != acp.ToolCallStatusCompleted {
+			return
+		}
+		if t.begin(id, call.act()); status == acp.ToolCallStatusCompleted || status == acp.ToolCallStatusFailed {
 			t.finish(id, call.output(), status == acp.ToolCallStatusFailed)
 		}
 	}
@@ -114,6 +119,8 @@ func (t *acpTurn) answer(request context.Context, p acp.RequestPermissionRequest
 		return ""
 	} else if err != nil {
 		wanted = acp.PermissionOptionKindRejectOnce
+		t.refused.Store(id, true)
+		t.finish(id, "", true)
 	}
 	for _, option := range p.Options {
 		if option.Kind == wanted {

@@ -177,7 +177,10 @@ func (t *codexTurn) editorContext() object {
 	if buffer.Path == "" || err != nil || !path.Inside {
 		return nil
 	}
-	editor := object{"file": path.Name, "filetype": buffer.Filetype}
+	editor := object{"file": path.Name, "filetype": buffer.Filetype, "cursor": object{"line": t.Env.Cursor.Row + 1, "byte": t.Env.Cursor.Col + 1}}
+	if selected := t.Env.Range; selected != nil {
+		editor["selection"] = object{"first_line": selected.Start + 1, "last_line": selected.End}
+	}
 	if unsaved := t.unsaved(); len(unsaved) > 0 {
 		editor["unsaved"] = unsaved
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"aide/pkg/llm"
+	"aide/pkg/permit"
 	"aide/pkg/prompt"
 	"aide/pkg/session"
 )
@@ -32,7 +33,13 @@ func (r *run) terms() string {
 	return fmt.Sprintf("%s:%x", r.alias, sum[:6])
 }
 
-func (r *run) system() string { return r.Conversation.State().System }
+func (r *run) system() string {
+	system := r.Conversation.State().System
+	if r.effects&permit.Edit != 0 {
+		system += "\n\nHere your edits are not staged: each goes to disk once it is approved. Do not work around one that is refused."
+	}
+	return system
+}
 
 func (r *run) scope() string {
 	return map[string]string{"cwd": r.editor.Cwd, "buffer": r.Env.Buffer.Path}[r.settings.ThreadScope]

@@ -205,6 +205,7 @@ func (r *run) merge(path project.Path, before, after []string) error {
 	}
 	if len(conflicts) > 0 {
 		r.Env.Changes.Propose(ref, path.Name, before, conflicts)
+		r.Env.Staged()
 		r.Emit(turn.Notice(r.alias + " changed lines of " + path.Name + " that you changed too. Yours stay, and its own wait as a conflict."))
 	}
 	return nil

@@ -93,6 +93,9 @@ func (a *scripted) turn(v voice) {
 			if approved {
 				output = m.do(ctx)
 			}
+			if os.Getenv("STALLS") != "" {
+				return
+			}
 			v.done(m, output, !approved)
 			outputs = append(outputs, output)
 		}

@@ -12,6 +12,8 @@ type Config struct {
 	Providers  map[string]Provider `json:"providers" help:"providers by alias"`
 	OpDefaults map[string]string   `json:"op_defaults" keys:"op" names:"provider" help:"a provider's alias for single operations"`
 	Agent
+	MCP map[string]MCPServer `json:"mcp" help:"MCP servers by name"`
+
 	Context Context `json:"context" lenient:"" help:"what goes along with a request"`
 	Edit    Edit    `json:"edit" lenient:"" help:"range edits"`
 	Voice

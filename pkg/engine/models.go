@@ -161,5 +161,9 @@ func (e *Engine) Health() map[string][]Finding {
 	for _, f := range e.models().Check(ctx) {
 		providers = append(providers, Finding{f.OK, e.models().Redact(f.Message), f.Cure})
 	}
-	return map[string][]Finding{"database": {database}, "providers": providers}
+	var servers []Finding
+	for _, s := range e.models().Servers().Check(ctx, "") {
+		servers = append(servers, Finding{OK: s.OK, Message: e.models().Redact(s.Message)})
+	}
+	return map[string][]Finding{"database": {database}, "providers": providers, "servers": servers}
 }

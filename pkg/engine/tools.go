@@ -18,16 +18,28 @@ import (
 
 func (e *Engine) toolNames(editor.Input) []string { return tool.Names(tool.All(e.config())) }
 
-func (e *Engine) listTools(editor.Input) error {
-	var entries []string
-	for _, t := range tool.All(e.config()) {
+func (e *Engine) listTools(in editor.Input) error {
+	tools, servers := tool.All(e.config()), e.models().Servers()
+	var problems []string
+	e.background(func() error {
+		for _, server := range servers.Check(e.ctx, rootOf(in)) {
+			if tools = append(tools, server.Tools...); !server.OK {
+				problems = append(problems, server.Message)
+			}
+		}
+		return nil
+	}, func(error) { e.showTools(tools, problems) })
+	return nil
+}
+
+func (e *Engine) showTools(tools []tool.Tool, entries []string) {
+	for _, t := range tools {
 		if slices.Contains(e.config().Tools.Disable, t.Name) {
 			t.Description += " Turned off by `tools.disable`."
 		}
 		entries = append(entries, fmt.Sprintf("## %s\n%s\n%s", t.Name, t.Description, tool.Arguments(t)))
 	}
 	e.showText("tools", "Tools", strings.Join(entries, "\n\n"))
-	return nil
 }
 
 // runTool runs a tool by hand. The result goes to a panel, or to the Lua callback that the input names.

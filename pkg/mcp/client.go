@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,6 +20,8 @@ import (
 const (
 	// firstWait is how long after its start a request waits for a server. A slower one is reached by search.
 	firstWait = time.Second
+	// surveyWait is how long a search or a report waits for all of them.
+	surveyWait = 3 * time.Second
 	// listedBytes is how much of each request the servers' own definitions may fill.
 	listedBytes = 4000
 )
@@ -116,8 +119,18 @@ type Status struct {
 	Tools   []tool.Tool
 }
 
-// Check starts every server, and waits for each until ctx ends.
+// Named returns the tools of the server to which a tool's name belongs, if there is one.
+func (c *Client) Named(ctx context.Context, root, name string) (tools []tool.Tool) {
+	if strings.Contains(name, separator) {
+		tools, _ = gather(ctx, c.started(root), name) // Check tells why a server has none
+	}
+	return tools
+}
+
+// Check starts every server, and waits a few seconds for them.
 func (c *Client) Check(ctx context.Context, root string) (all []Status) {
+	ctx, cancel := context.WithTimeout(ctx, surveyWait)
+	defer cancel()
 	for _, s := range c.started(root) {
 		if _, err := s.await(ctx); err != nil {
 			all = append(all, Status{Message: err.Error()})

@@ -52,7 +52,7 @@ func searchTool(servers []*server) tool.Tool {
 
 // gather waits in full only for the server whose tool is wanted.
 func gather(ctx context.Context, servers []*server, wanted string) (tools []tool.Tool, problems []string) {
-	briefly, cancel := context.WithTimeout(ctx, 3*firstWait)
+	briefly, cancel := context.WithTimeout(ctx, surveyWait)
 	defer cancel()
 	for _, s := range servers {
 		wait := briefly

@@ -17,6 +17,7 @@ import (
 	"aide/pkg/permit"
 	"aide/pkg/store"
 	"aide/pkg/syntax"
+	"aide/pkg/text"
 	"aide/pkg/workspace"
 )
 
@@ -46,6 +47,9 @@ type Env struct {
 	Environ func() []string
 	// Buffer is the user's buffer when the turn began, perhaps without its text.
 	Buffer editor.Buffer
+	// Cursor and Range are the user's place in it. Range is nil when nothing was selected.
+	Cursor text.Pos
+	Range  *text.Range
 	// Extra are tools from elsewhere, which ask through the gate themselves.
 	Extra []Tool
 	// Window is the model's, in tokens; 0 when unknown.
