@@ -2,6 +2,7 @@ package cliagent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -31,9 +32,9 @@ func (r *run) command(ctx context.Context, arguments ...string) (proc.Command, e
 	c.Argv = nil
 	err := r.Env.Files.Lua.Call(ctx, "config.call", config.FuncCall{Handle: r.settings.BuildCommand, Args: []any{owner, request}}, &c.Argv)
 	if err != nil {
-		return c, fmt.Errorf("its build_command must return a list of strings: %w", err)
-	} else if len(c.Argv) == 0 {
-		return c, fmt.Errorf("its build_command returned no command for %s", r.dir)
+		return c, fmt.Errorf("its build_command failed: %w", err)
+	} else if len(c.Argv) == 0 || c.Argv[0] == "" {
+		return c, errors.New("its build_command must return a list of strings")
 	}
 	return c, nil
 }
