@@ -51,7 +51,7 @@ func (a *agent) Run(ctx context.Context, t *turn.Turn) error {
 	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(3*windDown, stop) })
 
-	r := newRun(a, t, scratch, lingering)
+	r := newRun(lingering, a, t, scratch)
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}

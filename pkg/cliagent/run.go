@@ -52,7 +52,7 @@ type run struct {
 	ended          bool
 }
 
-func newRun(a *agent, t *turn.Turn, scratch string, lingering context.Context) *run {
+func newRun(lingering context.Context, a *agent, t *turn.Turn, scratch string) *run {
 	r := &run{
 		agent: a, Turn: t, alias: a.program.Info.Provider, settings: a.program.Settings, gate: t.Env.Gate,
 		effects: allowed(t.Env.Gate), scratch: scratch, steps: map[string]*step{}, asking: map[string]context.CancelFunc{},
