@@ -292,6 +292,12 @@ return {
       op = "tool",
     },
     {
+      args = "[YYYY-MM|YYYY|all]",
+      help = "show tokens and cost",
+      name = "Usage",
+      op = "usage",
+    },
+    {
       first = "chat.toggle_split",
       help = "show or hide the chat's split",
       name = "ChatToggle",
@@ -379,12 +385,6 @@ return {
       help = "send a tiny request, and show how it went",
       name = "Ping",
       op = "ping",
-    },
-    {
-      args = "[YYYY-MM|YYYY|all]",
-      help = "show tokens and cost",
-      name = "Usage",
-      op = "usage",
     },
     {
       help = "show the configuration in force, keys hidden",

@@ -2,7 +2,7 @@ package engine
 
 import "aide/pkg/editor"
 
-// agentCommands are the commands of review and of the chat.
+// agentCommands are the commands of review and of the agent.
 func agentCommands() []command {
 	return []command{
 		{Spec: spec{Name: "Apply", Help: "accept a change, commit or plan; with !, every change", Bang: true}, run: (*Engine).apply},
@@ -13,12 +13,6 @@ func agentCommands() []command {
 		{Spec: spec{Name: "Mode", Help: "switch edits between off, review and auto", Args: "[mode]"}, run: (*Engine).setMode, choices: words(editModes...)},
 		{Spec: spec{Name: "Tools", Help: "list the tools that a model can call"}, run: (*Engine).listTools},
 		{Spec: spec{Name: "Tool", Help: "run one tool", Args: "{name} [json]", Ask: "Tool"}, run: (*Engine).runTool, choices: (*Engine).toolNames},
-
-		{Spec: spec{Name: "ChatToggle", Help: "show or hide the chat's split", First: "chat.toggle_split"}, run: (*Engine).showChat},
-		{Spec: spec{Name: "PopChatToggle", Help: "show or hide the chat's float", First: "chat.toggle_popup"}, run: (*Engine).showChat},
-		{Spec: spec{Name: "ChatStop", Help: "stop the chat's reply"}, run: (*Engine).stopThread},
-		{Spec: spec{Name: "ChatReset", Help: "start a new chat; the old one stays stored"}, run: (*Engine).resetChat},
-		{Spec: spec{Name: "ChatResume", Help: "continue this project's latest chat", First: "chat.reveal"}, run: (*Engine).resumeChat},
 	}
 }
 

@@ -22,7 +22,7 @@ type command struct {
 type spec = editor.Spec
 
 func commands() []command {
-	return append(agentCommands(), []command{
+	return slices.Concat(agentCommands(), economyCommands(), memoryCommands(), []command{
 		{Spec: spec{Name: "ShowToggle", Help: "show or hide the split of :AIShow", First: "chat.toggle_preview"}},
 		{Spec: spec{Name: "Word", Help: "look a word up in the dictionary", Args: "[word]", Range: true, Reads: true}, run: (*Engine).lookUp},
 		{Spec: spec{Name: "Language", Help: "choose the pair of languages", Args: "[source:target]"}, run: (*Engine).chooseLanguage, choices: (*Engine).presetNames},
@@ -32,12 +32,11 @@ func commands() []command {
 		{Spec: spec{Name: "Menu", Help: "choose among the actions that fit here", Range: true, Reads: true}, run: (*Engine).showMenu},
 		{Spec: spec{Name: "Model", Help: "choose the provider and model", Args: "[name]"}, run: (*Engine).chooseModel, choices: (*Engine).modelNames},
 		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[$alias]"}, run: (*Engine).ping},
-		{Spec: spec{Name: "Usage", Help: "show tokens and cost", Args: "[YYYY-MM|YYYY|all]"}, run: (*Engine).showUsage},
 		{Spec: spec{Name: "Config", Help: "show the configuration in force, keys hidden"}, run: (*Engine).showConfig},
 		{Spec: spec{Name: "Cancel", Help: "cancel everything that runs"}, run: (*Engine).cancelAll},
 		{Spec: spec{Name: "Log", Help: "open the log", First: "host.open_log"}},
 		{Spec: spec{Name: "Restart", Help: "restart the host", First: "host.restart"}},
-	}...)
+	})
 }
 
 // paneKeys are the operations that only the keys of a conversation send.
@@ -72,9 +71,15 @@ func Specs() []editor.Spec {
 
 // Reserved lists the operations whose names a user's command cannot take.
 func Reserved() []string {
-	ops := slices.Concat(slices.Collect(maps.Keys(paneKeys())), slices.Collect(maps.Keys(reviewKeys())))
-	slices.Sort(ops)
-	return append(ops, "hints")
+	return append(slices.Sorted(maps.Keys(keys())), "hints")
+}
+
+// keys are the operations that only aide's own keys and autocommands send.
+func keys() map[string]handler {
+	all := paneKeys()
+	maps.Copy(all, reviewKeys())
+	maps.Copy(all, memoryKeys())
+	return all
 }
 
 func (e *Engine) action(op string) (action.Action, bool) { return e.pipeline.Load().Named(op) }
@@ -85,10 +90,7 @@ func commandOf(op string) command {
 			return c
 		}
 	}
-	if run := reviewKeys()[op]; run != nil {
-		return command{run: run}
-	}
-	return command{run: paneKeys()[op]}
+	return command{run: keys()[op]}
 }
 
 func (e *Engine) dispatch(in editor.Input) error {
