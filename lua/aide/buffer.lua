@@ -179,6 +179,8 @@ function M.edit(change)
     api.nvim_buf_set_lines(buf, edits[i].start, edits[i].stop, true, edits[i].lines or {})
   end
   close_undo_step(buf)
+  -- Neovim leaves old rows on the screen when a line that has virtual lines is replaced.
+  api.nvim__redraw({ buf = buf, valid = false, flush = false })
   if vim.bo[buf].buftype == "" then
     vim.bo[buf].buflisted = true
   end
