@@ -47,6 +47,7 @@ local function check_host()
   section("Host", {
     { ok = true, message = host.binary },
     { ok = found ~= nil, message = state, cure = "See :AILog, then run :AIRestart." },
+    found and found.host[1],
   })
   if found then
     section("Database", found.database)
@@ -59,6 +60,7 @@ end
 
 local OPTIONAL = {
   { "git", "the git commands and tools" },
+  { "trans", ":AIWord (translate-shell), unless you set dictionary.command" },
 }
 
 function M.check()

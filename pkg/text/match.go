@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Substitute replaces the one place where old stands, or every place. It looks for the exact text, then
@@ -162,16 +163,20 @@ func sharedEnds(a, b string) int {
 	return head + tail
 }
 
-// Bare drops the carriage returns that a buffer keeps where a file's line ends are mixed.
+// Bare is some lines as a model gives them back: without the carriage returns that a buffer
+// keeps where a file's line ends are mixed, and with U+FFFD for each byte that is not UTF-8.
 func Bare(lines []string) []string {
 	bare := make([]string, len(lines))
 	for i, line := range lines {
-		bare[i] = strings.TrimSuffix(line, "\r")
+		if bare[i] = strings.TrimSuffix(line, "\r"); !utf8.ValidString(line) {
+			bare[i] = string([]rune(bare[i]))
+		}
 	}
 	return bare
 }
 
-// KeepEnds gives an edited version of Bare(lines) their line ends. A new line ends as the one in its place did.
+// KeepEnds gives an edited version of Bare(lines) their line ends, and unchanged lines their bytes.
+// A new line ends as the one in its place did.
 func KeepEnds(lines, edited []string) []string {
 	edits := Diff(Bare(lines), edited)
 	for i, edit := range edits {

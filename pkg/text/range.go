@@ -103,7 +103,7 @@ func (r Range) Replace(lines, with []string) ([]string, error) {
 		prefix, suffix := r.Margins(lines)
 		rows[0] = prefix + rows[0]
 		rows[len(rows)-1] += suffix
-		return rows, nil
+		return r.keepBytes(lines, rows), nil
 	}
 	if len(rows) != r.End-r.Start {
 		return nil, fmt.Errorf("the block has %d lines but the reply has %d", r.End-r.Start, len(rows))
@@ -113,6 +113,15 @@ func (r Range) Replace(lines, with []string) ([]string, error) {
 		rows[i] = before + rows[i] + after
 	}
 	return rows, nil
+}
+
+// keepBytes restores what no reply can hold: stray carriage returns, and bytes that are not UTF-8.
+func (r Range) keepBytes(lines, rows []string) []string {
+	replaced := lines[r.Start:r.End]
+	if !r.Linewise() || slices.Equal(Bare(replaced), replaced) {
+		return rows
+	}
+	return KeepEnds(replaced, Bare(rows))
 }
 
 // Paragraph is the run of non-blank lines around a row, or that row when it is blank.
