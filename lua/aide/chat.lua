@@ -100,6 +100,7 @@ local function buffers(name)
 end
 
 local HINT = { { "input", "ask" }, { "yank", "yank" }, { "propose", "propose" }, { "close", "close" } }
+local INPUT_HINT = { { "send", "send" }, { "stop", "stop" }, { "reset", "new" } }
 local ANSWER_HINT = { HINT[1], { "jump", "jump" }, { "to_chat", "chat" }, unpack(HINT, 2) }
 
 ---@param name string
@@ -114,6 +115,7 @@ local function show(name, place)
   end
   local hint = name == "answer" and ANSWER_HINT or HINT
   place.input_height, place.hint = place.input_height or config.view().chat.input_height, keys.hint("chat", hint)
+  place.input_hint = keys.hint("input", INPUT_HINT)
   return layout.open(name, buf, input_buf, place), true
 end
 

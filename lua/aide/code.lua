@@ -34,7 +34,10 @@ local function include_syntax(buf, label, filetype)
   vim.b[buf]["aide_syntax_" .. label] = true
   vim.api.nvim_buf_call(buf, function()
     vim.b.current_syntax = nil
+    local conceals = vim.g.vim_json_conceal
+    vim.g.vim_json_conceal = 0 -- or the pane's 'conceallevel' would hide JSON's quotes
     vim.cmd(("silent! syntax include @aide_%s syntax/%s.vim"):format(label, filetype))
+    vim.g.vim_json_conceal = conceals
     local region =
       [[syntax region aideCode start="\c^\s*\z(`\{3,}\)\s*%s\>.*$" end="^\s*\z1`*\s*$" keepend contains=@aide_%s]]
     vim.cmd(region:format(label, label))

@@ -62,7 +62,19 @@ end
 ---@param name string
 ---@return string
 local function winbar(name)
-  return "%#AideStatus# " .. (statuses[name] or "aide"):gsub("%%", "%%%%") .. "%<"
+  return "%#AideStatus# %<" .. (statuses[name] or "aide"):gsub("%%", "%%%%")
+end
+
+---Shows as many of the keys as fit.
+---@param win integer
+---@param hint [string, string][] keys and labels in turn
+local function hint_below(win, hint)
+  local line = ""
+  for i = 1, #hint, 2 do
+    local longer = line .. hint[i][1] .. hint[i + 1][1]
+    line = vim.fn.strdisplaywidth(longer) <= api.nvim_win_get_width(win) and longer or line
+  end
+  api.nvim_set_option_value("statusline", " " .. vim.trim(line):gsub("%%", "%%%%"), { win = win, scope = "local" })
 end
 
 ---@param status { name: string, text: string }
@@ -145,6 +157,7 @@ end
 ---@field aside? boolean keeps a float off the left half, where the user types
 ---@field input_height integer
 ---@field hint [string, string][]
+---@field input_hint [string, string][]
 
 ---@param name string
 ---@param buf integer
@@ -167,6 +180,10 @@ function M.open(name, buf, input, place)
   end
   dress_conversation(name, win)
   M.dress(lower, { winfixwidth = true, winfixheight = true })
+  if not place.float then
+    hint_below(win, place.hint)
+    hint_below(lower, place.input_hint)
+  end
   api.nvim_create_autocmd("WinClosed", {
     pattern = { tostring(win), tostring(lower) },
     callback = vim.schedule_wrap(function()

@@ -103,6 +103,20 @@ local function bind(panel, buf)
   return keys.hint("panel", labels)
 end
 
+---Lifts a float off the chat's input, and shortens it where it must.
+---@param place vim.api.keyset.win_config
+local function spare_input(place)
+  local input = layout.window("chat-input")
+  if not input then
+    return
+  end
+  local top, left = unpack(api.nvim_win_get_position(input))
+  if left + api.nvim_win_get_width(input) > place.col and top > 2 then
+    place.height = math.min(place.height, top - 2)
+    place.row = math.min(place.row, top - 2 - place.height)
+  end
+end
+
 ---@param panel aide.Panel
 function M.show(panel)
   local buf, win = pane.get(panel.name).buf, layout.window(panel.name)
@@ -136,15 +150,18 @@ function M.show(panel)
   end
   local counted = math.min(api.nvim_buf_line_count(buf), rows) - 1
   local needed = api.nvim_win_text_height(win, { end_row = counted }).all + #(panel.below or {})
-  if panel.question and asked then
-    asked.whole = needed <= place.height
-  end
   place.height = math.min(needed, place.height)
   place.row = math.floor((rows - place.height - 2) / (aside and 1 or 2))
   if panel.question and asked and asked.on_top then
     place.row = 0
   end
   place.col = math.floor((columns - place.width - 2) / (aside and 1 or 2))
+  if aside then
+    spare_input(place)
+    if panel.question and asked then
+      asked.whole = needed <= place.height
+    end
+  end
   api.nvim_win_set_config(win, place)
   if panel.question and needed == place.height then
     api.nvim_win_call(win, function()

@@ -17,6 +17,7 @@ type Config struct {
 	Context Context `json:"context" lenient:"" help:"what goes along with a request"`
 	Edit    Edit    `json:"edit" lenient:"" help:"range edits"`
 	Voice
+	Recall
 	LanguagePresets []Pair     `json:"language_presets" lenient:"" help:"the pairs that :AILanguage offers, each with a source and a target"`
 	Dictionary      Dictionary `json:"dictionary" help:"the dictionary of :AIWord; its pair outranks that of language"`
 	Keymaps         bool       `json:"keymaps" lenient:"" help:"maps keys under <Leader>a, where you have none"`
@@ -48,6 +49,7 @@ func Default() *Config {
 		Agent:      defaultAgent(),
 		Context:    Context{Lines: 40, Budget: 3000, RulesBudget: 8000, DiffBudget: 24000, LSP: true, Scope: true, RangeStrategy: []string{"treesitter", "lsp"}},
 		Edit:       Edit{Bang: "after", Parallel: 4},
+		Recall:     defaultRecall(),
 		Voice:      defaultVoice(),
 		Dictionary: Dictionary{Command: []string{"trans", "-b"}},
 		View:       DefaultView(),

@@ -38,6 +38,7 @@ type AllKeys struct {
 	Review ReviewKeys `json:"review" help:"in your own buffers, while a change waits"`
 	Panel  PanelKeys  `json:"panel" help:"in aide's lists, diffs and approvals"`
 	Chat   ChatKeys   `json:"chat" help:"in a conversation pane"`
+	List   ListKeys   `json:"list" help:"in the list of chats and the tree of files"`
 	Input  InputKeys  `json:"input" help:"in an input pane"`
 }
 
@@ -54,6 +55,19 @@ type ChatKeys struct {
 	ToChat   Keys `json:"to_chat" help:"move the answer into the chat"`
 	Next     Keys `json:"next" help:"show the next answer"`
 	Previous Keys `json:"previous" help:"show the previous answer"`
+}
+
+// ListKeys act in the list of chats and the tree of files.
+type ListKeys struct {
+	Open   Keys `json:"open" help:"resume the chat, or open the folder"`
+	Search Keys `json:"search" help:"search the chats"`
+	Rename Keys `json:"rename" help:"rename the chat"`
+	Delete Keys `json:"delete" help:"delete the chat"`
+	Toggle Keys `json:"toggle" help:"attach or remove the file or folder"`
+	Pin    Keys `json:"pin" help:"pin the file or folder"`
+	All    Keys `json:"all" help:"attach every file, or list every project's chats"`
+	None   Keys `json:"none" help:"remove every file"`
+	Close  Keys `json:"close" help:"close the list"`
 }
 
 // InputKeys act in an input pane. Those that type a character act in Normal mode alone.
@@ -84,6 +98,10 @@ func DefaultView() View {
 				Input: Keys{"i", "<CR>"}, Stop: stop, Reset: reset, Close: closing, Dismiss: Keys{"<Esc>"},
 				Yank: Keys{"gy"}, Propose: Keys{"ga"}, Next: Keys{"]a"}, Previous: Keys{"[a"},
 				Jump: Keys{"gf", "gF"}, ToChat: Keys{"gc"},
+			},
+			List: ListKeys{
+				Open: Keys{"<CR>"}, Search: Keys{"s"}, Rename: Keys{"r"}, Delete: Keys{"d"},
+				Toggle: Keys{"x", "<Tab>"}, Pin: Keys{"p"}, All: Keys{"a"}, None: Keys{"c"}, Close: Keys{"q", "<Esc>"},
 			},
 			Input: InputKeys{Send: Keys{"<CR>", "<C-s>"}, Newline: Keys{"<S-CR>", "<C-j>"}, Stop: stop, Reset: reset, Close: closing},
 		},

@@ -11,11 +11,14 @@ import (
 	"aide/pkg/text"
 )
 
-func (e *Engine) chatThread() *thread { return e.thread(editor.Input{}) }
+func (e *Engine) chatThread(in editor.Input) *thread {
+	in.Pane = chatPane
+	return e.thread(in)
+}
 
 // chat sends a message, or, given none, shares the range with the next one.
 func (e *Engine) chat(a action.Action, in editor.Input) error {
-	t := e.chatThread()
+	t := e.chatThread(in)
 	if in.Range != nil {
 		t.selection = &in
 	}
@@ -50,7 +53,7 @@ func (e *Engine) chatTurn(t *thread, in editor.Input) {
 
 // toChat adds what was asked and answered in a pane to the chat, which goes on from there.
 func (e *Engine) toChat(in editor.Input) error {
-	from, chat := e.threads[in.Pane], e.chatThread()
+	from, chat := e.threads[in.Pane], e.chatThread(in)
 	switch {
 	case from == nil || from.last == nil && from.job == nil:
 		return errors.New("there is no answer here")
@@ -75,8 +78,8 @@ func (e *Engine) toChat(in editor.Input) error {
 	return nil
 }
 
-func (e *Engine) showChat(editor.Input) error {
-	e.paint(e.chatThread())
+func (e *Engine) showChat(in editor.Input) error {
+	e.paint(e.chatThread(in))
 	return nil
 }
 
@@ -94,9 +97,6 @@ func (e *Engine) resetChat(editor.Input) error {
 }
 
 func (e *Engine) resumeChat(in editor.Input) error {
-	if t := e.threads[chatPane]; t != nil && t.job != nil {
-		return errors.New("the chat is busy; stop it with :AIChatStop first")
-	}
 	stored, err := e.store.Latest(rootOf(in), string(action.Chat))
 	if err != nil {
 		return err
@@ -116,16 +116,25 @@ func (e *Engine) resumeAt(message string) error {
 	return e.resume(stored)
 }
 
+var errBusy = errors.New("the chat is busy; stop it with :AIChatStop first")
+
 func (e *Engine) resume(stored store.Session) error {
+	if t := e.threads[chatPane]; t != nil && t.job != nil {
+		return errBusy
+	}
 	conversation, err := session.Load(e.store, stored)
 	if err != nil {
 		return err
 	}
+	e.replaceThread(chatOf(conversation))
+	return nil
+}
+
+func chatOf(conversation *session.Conversation) *thread {
 	t := &thread{pane: chatPane, conversation: conversation}
 	for _, entry := range conversation.Entries() {
 		t.add(entry)
 	}
 	t.transcript.Rest()
-	e.replaceThread(t)
-	return nil
+	return t
 }

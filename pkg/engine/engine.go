@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -60,7 +61,8 @@ type Engine struct {
 	roots   []string    // whose orphaned changes have been looked for
 	threads map[string]*thread
 	answers []*thread
-	unshown []func() // requests of :AIShow that wait for the one under way
+	unshown []func()     // requests of :AIShow that wait for the one under way
+	listed  store.Search // what the list of chats shows
 	panes   map[string]*view.Pane
 	cost    float64
 	voiced  bool   // the voice has been set in this host
@@ -76,11 +78,26 @@ func New(lua editor.Lua, start Start) *Engine {
 	}
 	e.ctx, e.stop = context.WithCancel(context.Background())
 	e.log = newLog(start.Log, &e.level, func(line string) string { return e.models().Redact(line) })
-	e.store = store.New(filepath.Join(start.Data, "aide.db"), e.fail)
-	e.use(config.Default())
-	e.configure(start.Config)
+	options, err := config.Parse(start.Config)
+	if err != nil {
+		options = config.Default()
+	}
+	e.store = store.New(databasePath(start.Data, options.Sessions.Folder), e.fail)
+	e.use(options)
+	e.fail(err)
 	e.post(e.recover)
 	return e
+}
+
+// databasePath takes a relative folder to lie in the usual one.
+func databasePath(usual, folder string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(folder+"/", "~/") {
+		folder = home + folder[1:]
+	}
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(usual, folder)
+	}
+	return filepath.Join(folder, "aide.db")
 }
 
 // Configure replaces the configuration. Requests under way keep theirs.
@@ -96,6 +113,7 @@ func (e *Engine) configure(options string) {
 }
 
 func (e *Engine) use(c *config.Config) {
+	e.store.KeepSessions(c.Sessions.Save)
 	e.level.Set(logLevels[c.LogLevel])
 	models := &action.Models{Registry: provider.New(c.Providers, os.Getenv, e.lua), Config: c, Announce: e.inform}
 	before := e.pipeline.Swap(&action.Pipeline{Cache: e.start.Cache, Config: c, Lua: e.lua, Store: e.store, Models: models, Consents: &e.consents})

@@ -8,8 +8,16 @@ func memoryCommands() []command {
 		{Spec: spec{Name: "ChatStop", Help: "stop the chat's reply"}, run: (*Engine).stopThread},
 		{Spec: spec{Name: "ChatReset", Help: "start a new chat; the old one stays stored"}, run: (*Engine).resetChat},
 		{Spec: spec{Name: "ChatResume", Help: "continue this project's latest chat", First: "chat.reveal"}, run: (*Engine).resumeChat},
+		{Spec: spec{Name: "ChatSessions", Help: "list or search this project's chats; with !, every project's", Args: "[words]", Bang: true}, run: (*Engine).listSessions},
+		{Spec: spec{Name: "ChatExport", Help: "write the chat as Markdown or JSON; with !, over a file", Args: "[file]", Bang: true}, run: (*Engine).exportChat},
 	}
 }
 
 // memoryKeys are the operations that only the keys of their lists send.
-func memoryKeys() map[string]handler { return nil }
+func memoryKeys() map[string]handler {
+	return map[string]handler{
+		"sessions_preview": (*Engine).previewSession, "sessions_open": onSession((*Engine).openSession),
+		"sessions_rename": onSession((*Engine).renameSession), "sessions_delete": onSession((*Engine).deleteSession),
+		"sessions_search": (*Engine).searchSessions, "sessions_all": (*Engine).widenSessions,
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"aide/pkg/llm"
 	"aide/pkg/permit"
 	"aide/pkg/session"
+	"aide/pkg/store"
 	"aide/pkg/tool"
 	"aide/pkg/turn"
 	"aide/pkg/view"
@@ -159,6 +160,9 @@ func (e *Engine) endTurn(t *thread, r *action.Request, err error) error {
 	if r.Changes.Count(change.Pending) > 0 && (t.staged || len(e.setsOf(t)) == 0) {
 		e.fail(e.offer(&item{changes: r.Changes, thread: t}))
 	}
+	if keep := e.config().Sessions.Keep; keep > 0 {
+		e.store.Prune(r.Conversation.Root, keep)
+	}
 	queued := t.queued
 	t.queued = nil
 	for _, in := range queued {
@@ -190,6 +194,11 @@ func (e *Engine) say(t *thread, in editor.Input) error {
 // thread returns the thread of the pane in which a command was given, else the chat.
 func (e *Engine) thread(in editor.Input) *thread {
 	name := cmp.Or(in.Pane, chatPane)
+	if e.threads[name] == nil && name == chatPane && e.config().Sessions.Resume {
+		if err := e.resumeChat(in); !errors.Is(err, store.ErrNoSession) {
+			e.fail(err)
+		}
+	}
 	if e.threads[name] == nil {
 		e.display(&thread{pane: name})
 	}

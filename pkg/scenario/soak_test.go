@@ -62,7 +62,9 @@ func (s *soak) request() {
 	s.Model.Queue(reply...)
 	run([]string{"1AIEdit change", "1AIExplain", "AIChat hello", "AIChat look", "AIChat run"}[kind])
 	if cancels {
-		s.must(s.Wait(func() error { return harness.Unless(len(s.Model.Requests()) > before, "no request\n%s", s.nvim.Report()) }))
+		s.must(s.Wait(func() error {
+			return harness.Unless(len(s.Model.Requests()) > before, "no request\n%s", s.nvim.Report())
+		}))
 		if kind == 4 {
 			s.must(s.nvim.Expect(`harness.text("aide://chat"):find("running2\n$")`))
 		}

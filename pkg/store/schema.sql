@@ -9,16 +9,40 @@ CREATE TABLE sessions (
   state   TEXT NOT NULL,
   updated INTEGER NOT NULL
 );
-CREATE INDEX sessions_by_root ON sessions (root, updated);
+CREATE INDEX sessions_by_root ON sessions (root, kind, updated);
+CREATE INDEX sessions_by_head ON sessions (head);
 
 CREATE TABLE messages (
-  id      TEXT PRIMARY KEY,
+  serial  INTEGER PRIMARY KEY,
+  id      TEXT NOT NULL UNIQUE,
   parent  TEXT NOT NULL,
+  -- A session whose path holds it: at first, the one in which it was written.
   session TEXT NOT NULL,
   data    TEXT NOT NULL,
   created INTEGER NOT NULL
 );
 CREATE INDEX messages_by_session ON messages (session);
+CREATE INDEX messages_by_parent ON messages (parent);
+
+-- What was typed and answered in chats, by the message's serial. Trigrams find parts of words, in any script.
+CREATE VIRTUAL TABLE said USING fts5 (text, tokenize = trigram);
+
+CREATE VIEW sayings AS
+SELECT serial, coalesce(data ->> 'typed',
+  (SELECT group_concat(value ->> 'text', '') FROM json_each(data, '$.parts') WHERE value ->> 'kind' = 'text'), '') AS text
+FROM messages WHERE json_valid(data) AND (SELECT kind FROM sessions WHERE id = session) = 'chat';
+
+CREATE TRIGGER message_added AFTER INSERT ON messages BEGIN
+  INSERT INTO said (rowid, text) SELECT * FROM sayings WHERE serial = NEW.serial;
+END;
+CREATE TRIGGER message_completed AFTER UPDATE OF data ON messages BEGIN
+  DELETE FROM said WHERE rowid = NEW.serial;
+  INSERT INTO said (rowid, text) SELECT * FROM sayings WHERE serial = NEW.serial;
+END;
+CREATE TRIGGER message_deleted AFTER DELETE ON messages BEGIN
+  DELETE FROM said WHERE rowid = OLD.serial;
+  DELETE FROM deltas WHERE message = OLD.id;
+END;
 
 -- The text of a reply under way, appended as it streams and removed when the reply is whole.
 CREATE TABLE deltas (

@@ -34,10 +34,19 @@ type Thread struct {
 // Thread returns a writer that continues a session, or starts it with its first message.
 func (s *Store) Thread(session Session) *Thread { return &Thread{s, session} }
 
+// KeepSessions says whether conversations are stored from now on, as they are at first.
+func (s *Store) KeepSessions(keep bool) { s.forgetful.Store(!keep) }
+
+func (t *Thread) write(work func(*sql.Tx) error) {
+	if !t.store.forgetful.Load() {
+		t.store.write(work)
+	}
+}
+
 // Append adds a message, and makes it the session's last.
 func (t *Thread) Append(message Message, title, state string) {
 	now := time.Now().UnixMilli()
-	t.store.write(func(tx *sql.Tx) error {
+	t.write(func(tx *sql.Tx) error {
 		s := &t.session
 		moved, err := tx.Exec("UPDATE sessions SET head = ?, state = ?, updated = ? WHERE id = ? AND head = ?",
 			message.ID, state, now, s.ID, message.Parent)
@@ -53,14 +62,14 @@ func (t *Thread) Append(message Message, title, state string) {
 				return err
 			}
 		}
-		_, err = tx.Exec("INSERT INTO messages VALUES (?, ?, ?, ?, ?)", message.ID, message.Parent, s.ID, message.Data, now)
+		_, err = tx.Exec("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?)", message.ID, message.Parent, s.ID, message.Data, now)
 		return err
 	})
 }
 
 // Stream adds text to a reply under way.
 func (t *Thread) Stream(id, delta string) {
-	t.store.write(func(tx *sql.Tx) error {
+	t.write(func(tx *sql.Tx) error {
 		_, err := tx.Exec("INSERT INTO deltas VALUES (?, ?)", id, delta)
 		return err
 	})
@@ -68,7 +77,7 @@ func (t *Thread) Stream(id, delta string) {
 
 // Complete replaces a reply under way with the whole message.
 func (t *Thread) Complete(id, data string) {
-	t.store.write(func(tx *sql.Tx) error {
+	t.write(func(tx *sql.Tx) error {
 		_, err := tx.Exec("UPDATE messages SET data = ?2 WHERE id = ?1; DELETE FROM deltas WHERE message = ?1", id, data)
 		return err
 	})
@@ -76,7 +85,7 @@ func (t *Thread) Complete(id, data string) {
 
 // SetState replaces the session's state.
 func (t *Thread) SetState(state string) {
-	t.store.write(func(tx *sql.Tx) error {
+	t.write(func(tx *sql.Tx) error {
 		_, err := tx.Exec("UPDATE sessions SET state = ? WHERE id = ?", state, t.session.ID)
 		return err
 	})
@@ -99,6 +108,9 @@ func (s *Store) session(where string, args ...any) (Session, error) {
 func (s *Store) Latest(root, kind string) (Session, error) {
 	return s.session("root = ? AND kind = ?", root, kind)
 }
+
+// Session returns the session with an id.
+func (s *Store) Session(id string) (Session, error) { return s.session("id = ?", id) }
 
 // SessionOf returns the session in which a message was written.
 func (s *Store) SessionOf(message string) (Session, error) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 
 	"aide/pkg/queue"
@@ -20,6 +21,8 @@ type Store struct {
 	host   string
 	jobs   *queue.Serial
 	report func(error)
+
+	forgetful atomic.Bool // conversations are not stored
 
 	// The rest belongs to the jobs.
 	db       *sql.DB
