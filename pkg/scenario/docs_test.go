@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 
 var (
 	luaExample  = regexp.MustCompile("(?ms)^```lua\n(.*?)^```$|^>lua\n(.*?)^<$")
+	someOptions = regexp.MustCompile(`^\w+ = `)
 	commandName = regexp.MustCompile(`:(AI[A-Za-z]*)`)
 	pageLink    = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
 )
@@ -31,16 +31,21 @@ func TestTheManualHolds(t *testing.T) {
 			r.must(err)
 			nvim := r.start(harness.Setup("{ providers = { work = { type = 'openai_compat', base_url = URL, model = 'm' } } }"))
 			r.Model.Queue(script.Say("an answer"))
+			r.must(nvim.Lua("vim.env.TRACKER_TOKEN = 'token'", nil))
 			for _, example := range luaExample.FindAllSubmatch(text, -1) {
 				var problems []string
-				code := fmt.Sprintf("do %s%s end return require('aide.config').problems", example[1], example[2])
+				code := string(example[1]) + string(example[2])
+				if someOptions.MatchString(code) {
+					code = "require('aide').setup({\n" + code + "})"
+				}
+				code = "do " + code + " end return require('aide.config').problems"
 				if err := nvim.Lua(code, &problems); err != nil || len(problems) > 0 {
 					t.Errorf("%s\n%v %v", example[0], err, problems)
 				}
 			}
 			for _, name := range commandName.FindAllSubmatch(text, -1) {
 				var exists int
-				// The manual's own example of a user's command is :AIDebug.
+				// :AIDebug is the manual's usual example of a user's command.
 				if r.must(nvim.Lua("return vim.fn.exists(':' .. ...)", &exists, string(name[1]))); exists != 2 && string(name[1]) != "AIDebug" {
 					t.Errorf("there is no %s", name[0])
 				}
