@@ -134,13 +134,20 @@ func (r *rig) measure(label string, work func()) {
 	r.ReportMetric(stall, label+"-stall-ms")
 }
 
-// host reads a figure of the host's process from Linux's /proc, and is zero elsewhere.
-func (r *rig) host(field string) float64 {
+// host reads a figure of the host's process from Linux's /proc, and is zero elsewhere. A count is summed over its threads.
+func (r *rig) host(field string) (value float64) {
 	var pid int
 	r.must(r.nvim.Lua("return require('aide.host').pid()", &pid))
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, _ := strings.Cut(string(status), field+":")
-	value, _ := strconv.ParseFloat(strings.Fields(rest + " 0")[0], 64)
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", pid))
+	for _, thread := range threads {
+		status, _ := os.ReadFile(thread)
+		_, rest, _ := strings.Cut(string(status), "\n"+field+":")
+		words := strings.Fields(rest + " 0 0")
+		number, _ := strconv.ParseFloat(words[0], 64)
+		if value += number; words[1] == "kB" {
+			break
+		}
+	}
 	return value
 }
 
