@@ -39,7 +39,9 @@ function M.ask_and_send(label, input, after)
   notify.toast(card and table.concat(card, "\n"), 0)
   vim.cmd.redraw()
   local completion = "customlist,v:lua.require'aide.complete'.prompt"
-  vim.ui.input({ prompt = label .. ": ", completion = completion }, function(text)
+  local floats = input.op == "quick" and (config.get().quick or {}).input ~= "native" and vim.fn.getcmdwintype() == ""
+  local ask = floats and require("aide.quick").input or vim.ui.input
+  ask({ prompt = label .. ": ", completion = completion }, function(text)
     notify.toast()
     if text and text:find("%S") then
       input.text = text

@@ -56,7 +56,8 @@ function M.bind(spec)
     desc = spec.help,
     bang = spec.bang,
     range = spec.range,
-    nargs = spec.args and "*",
+    -- A prompt stays one argument, which a plugin manager's stub then hands over unsplit.
+    nargs = spec.args and (spec.range and "?" or "*"),
     bar = not spec.args,
     complete = spec.complete and complete or nil,
   })

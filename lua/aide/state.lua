@@ -70,7 +70,7 @@ end
 ---@param why string
 function M.lost(why)
   M.last.running, M.last.pending = 0, 0
-  for _, view in ipairs({ "aide.progress", "aide.review", "aide.panel", "aide.tools" }) do
+  for _, view in ipairs({ "aide.progress", "aide.review", "aide.panel", "aide.tools", "aide.quick" }) do
     if package.loaded[view] then
       package.loaded[view].clear()
     end

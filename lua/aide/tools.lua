@@ -10,6 +10,11 @@ function M.list()
   return require("aide.host").request("complete", { op = "tool" }) or {}
 end
 
+---Opens the list of :AITools.
+function M.show()
+  require("aide.command").call("tools")
+end
+
 ---Runs a tool as a model would: an edit waits for review, and a command for approval.
 ---@param name string
 ---@param args? table

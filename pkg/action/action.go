@@ -29,6 +29,8 @@ type Action struct {
 	Bang bool
 	// Locations says that the answer's references fill the location list.
 	Locations bool
+	// Reports says that its progress and its reply come as notifications.
+	Reports bool
 	// First is as in editor.Spec.
 	First string
 }
@@ -60,6 +62,11 @@ var Table = append([]Action{
 
 	{Name: "ReviewDiff", Help: "review uncommitted changes, or those since a branch, or A..B", Target: Changes, Tools: permit.ReadOnly, Output: Answer, Locations: true},
 	{Name: "Commit", Help: "write a message, and commit what is staged; with !, everything", Bang: true, Target: Nothing, Output: Commit},
+
+	{Name: "Cmd", Help: "turn a task into a shell command, for :AIRun", Needs: "Command for", Target: Selection, Context: Place, Output: Command},
+	{Name: "Agent", Help: "make a plan, for :AIPlan", Needs: "Plan", Target: Scope, Context: Code | Diagnostics | Search, Tools: permit.ReadOnly, Output: Plan},
+	{Name: "Implement", Help: "implement a feature, as one change", Needs: "Implement", Target: Scope, Context: Code | Diagnostics | Search, Tools: permit.Read | permit.Edit, Output: Work},
+	{Name: "Quick", Help: "give the chat a short task, and hear back by notification", Needs: "Quick", Reports: true, Target: Selection, Context: Place, Tools: permit.All, Output: Chat},
 
 	{Name: "Translate", Help: "translate the text", Target: Paragraph, Context: Nearby, Output: Language, Field: "translation"},
 	{Name: "Gloss", Help: "explain the text's grammar and words", Target: Paragraph, Context: Nearby, Output: Language, Field: "grammar_notes"},
@@ -151,7 +158,7 @@ func (a Action) Fits(in editor.Input) bool {
 	switch {
 	case a.Target == EachQuickfix || a.Target == Changes || a.Target == Nothing:
 		return in.Range == nil
-	case a.First == "chat.popup": // the menu has the chat once, and must fit a small screen
+	case a.First == "chat.popup" || a.Reports || a.Output == Command || a.Output == Plan: // the menu has the chat once, and must fit a small screen
 		return false
 	case a.Output == Language && in.Range == nil:
 		return hasText && text.Prose(in.Buffer.Filetype)

@@ -58,7 +58,9 @@ func (r *Request) ToolNews() []string { return r.env(nil).News(context.Backgroun
 
 // RunTool runs one tool for the user, through the same gate as a model's call.
 func (p *Pipeline) RunTool(ctx context.Context, r *Request, name, arguments string) (tool.Result, error) {
-	r.Pipeline, r.model.Provider, r.Show = p, ":AITool", func([]turn.Event) {}
+	if r.Pipeline, r.model.Provider = p, ":AITool"; r.Show == nil {
+		r.Show = func([]turn.Event) {}
+	}
 	rec := newRecorder(r)
 	r.gate = r.newGate(rec)
 	r.Changes.Attribute(change.Source{Instruction: r.Input.Text})

@@ -66,7 +66,11 @@ func symbols(ctx context.Context, r *Request) (parts []prompt.Part, _ error) {
 
 func diagnostics(_ context.Context, r *Request) ([]prompt.Part, error) {
 	var lines []string
-	for _, p := range within(r.Input.Diagnostics, &r.Subject.Range) {
+	rows := &r.Subject.Range
+	if r.Output == Work || r.Output == Plan { // which reach beyond it
+		rows = nil
+	}
+	for _, p := range within(r.Input.Diagnostics, rows) {
 		if r.Target != Diagnostic || r.Input.Range != nil || p.Row == r.Subject.cursor.Row {
 			lines = append(lines, fmt.Sprintf("line %d (%s): %s", p.Row+1, text.Clip(strings.TrimSpace(r.Subject.Lines[p.Row]), 80), p.Text))
 		}
@@ -99,6 +103,9 @@ func search(ctx context.Context, r *Request) (parts []prompt.Part, err error) {
 	}
 	found, err := r.Index(r.Conversation.Root).Search(ctx, index.Query{Text: r.text, Max: 12, Overlay: unsaved})
 	if errors.Is(err, index.ErrNoWords) {
+		if r.Output == Work || r.Output == Plan { // to which the search is only a help
+			return nil, nil
+		}
 		err = errors.New("there is no word to search for")
 	}
 	if found.Partial != "" {

@@ -29,6 +29,12 @@ const (
 	Keys Output = "keys"
 	// Commit is the message of a commit that waits for the user.
 	Commit Output = "commit"
+	// Command is a shell command that waits for the user.
+	Command Output = "command"
+	// Plan is a list of steps that waits for the user.
+	Plan Output = "plan"
+	// Work is the change set that the model's tools stage.
+	Work Output = "work"
 	// Bare has no system prompt and no rules, and its caller takes the reply.
 	Bare Output = "bare"
 )
@@ -54,6 +60,9 @@ func outputs() map[Output]output {
 		Language: {system: "system_language", field: "answer", ready: hasQuestion},
 		Edit:     {system: "system_edit", field: "replacement", ready: canEdit, check: checkEdit},
 		Keys:     {system: "system_keys", field: "keys", ready: canEdit, prepare: prepareKeys, check: checkKeys},
+		Command:  {system: "system_command", field: "command", ready: canRun, check: checkCommand},
+		Plan:     {system: "system_plan", check: checkPlan, tools: permit.ReadOnly},
+		Work:     {system: "system_chat", ready: editsAllowed, speaks: true, tools: permit.Read | permit.Edit},
 		Commit:   {system: "system_commit", field: "commit_message", prepare: prepareCommit, check: checkCommit},
 	}
 }
@@ -74,10 +83,17 @@ func (r *Request) wantsText() bool {
 	return target.find != nil && !target.problems && r.Context&Diff == 0 && (r.Output != Edit || len(r.Input.Diagnostics) == 0)
 }
 
-func canEdit(r *Request) error {
-	switch {
-	case r.Config.Safety.Edits == "off":
+func editsAllowed(r *Request) error {
+	if r.Config.Safety.Edits == "off" {
 		return errors.New(`edits are turned off (safety.edits = "off")`)
+	}
+	return nil
+}
+
+func canEdit(r *Request) error {
+	switch err := editsAllowed(r); {
+	case err != nil:
+		return err
 	case r.Target == EachQuickfix:
 		return nil
 	case r.Subject.None:

@@ -44,6 +44,8 @@ type Request struct {
 	Reply string
 	// Offer is what a commit's message was written for.
 	Offer Offer
+	// Steps are those of a plan.
+	Steps []Step
 
 	*Pipeline
 	runner   turn.Runner

@@ -16,6 +16,7 @@ type Config struct {
 
 	Context Context `json:"context" lenient:"" help:"what goes along with a request"`
 	Edit    Edit    `json:"edit" lenient:"" help:"range edits"`
+	Quick   Quick   `json:"quick" lenient:"" help:"short tasks with :AIQuick"`
 	Voice
 	Recall
 	LanguagePresets []Pair     `json:"language_presets" lenient:"" help:"the pairs that :AILanguage offers, each with a source and a target"`
@@ -39,8 +40,9 @@ type Context struct {
 
 // Edit holds the settings of range edits.
 type Edit struct {
-	Bang     string `json:"bang" enum:"after|before" help:"where :AIEdit! inserts"`
-	Parallel int    `json:"parallel" min:"1" max:"32" help:"how many places of a bulk edit are worked on at once"`
+	Bang         string `json:"bang" enum:"after|before" help:"where :AIEdit! inserts"`
+	Parallel     int    `json:"parallel" min:"1" max:"32" help:"how many places of a bulk edit are worked on at once"`
+	ConfirmAbove int    `json:"confirm_above" help:"a bulk edit of more places than this first shows its count and cost"`
 }
 
 // Default returns the configuration of a user who set nothing.
@@ -48,8 +50,9 @@ func Default() *Config {
 	return &Config{
 		Agent:      defaultAgent(),
 		Context:    Context{Lines: 40, Budget: 3000, RulesBudget: 8000, DiffBudget: 24000, LSP: true, Scope: true, RangeStrategy: []string{"treesitter", "lsp"}},
-		Edit:       Edit{Bang: "after", Parallel: 4},
+		Edit:       Edit{Bang: "after", Parallel: 4, ConfirmAbove: 20},
 		Recall:     defaultRecall(),
+		Quick:      Quick{Input: "float"},
 		Voice:      defaultVoice(),
 		Dictionary: Dictionary{Command: []string{"trans", "-b"}},
 		View:       DefaultView(),

@@ -21,6 +21,11 @@ type PanelKeys struct {
 	Save     Keys `json:"save" help:"accept and save the chat's edits, then run; or save the buffers that are named"`
 	Open     Keys `json:"open" help:"go to the file or hunk"`
 	Quickfix Keys `json:"quickfix" help:"put the hunks in the quickfix list"`
+	NextStep Keys `json:"next_step" help:"in a plan, take the next step"`
+	EditStep Keys `json:"edit_step" help:"in a plan, take the next step that edits"`
+	RunStep  Keys `json:"run_step" help:"in a plan, take the next step that runs a command"`
+	Done     Keys `json:"done" help:"in a plan, mark the step as done"`
+	Skip     Keys `json:"skip" help:"in a plan, skip the step"`
 	Close    Keys `json:"close" help:"close the window"`
 }
 
@@ -35,6 +40,12 @@ func defaultReviewKeys() ReviewKeys {
 func defaultPanelKeys() PanelKeys {
 	return PanelKeys{
 		Accept: Keys{"a"}, Reject: Keys{"r"}, Always: Keys{"ga"}, Save: Keys{"gs"},
+		NextStep: Keys{"n"}, EditStep: Keys{"p"}, RunStep: Keys{"t"}, Done: Keys{"d"}, Skip: Keys{"s"},
 		Open: Keys{"<CR>"}, Quickfix: Keys{"gq"}, Close: Keys{"q", "<Esc>"},
 	}
+}
+
+// Quick holds the settings of :AIQuick.
+type Quick struct {
+	Input string `json:"input" enum:"float|native" help:"asks in a float at the cursor, or through vim.ui.input"`
 }

@@ -47,12 +47,15 @@ func (t *thread) asked(set *change.Set) bool {
 	})
 }
 
-// author is the thread on show that asked for a set, or nil.
+// author is the thread, on show or of the plan, that asked for a set, or nil.
 func (e *Engine) author(set *change.Set) *thread {
 	for _, t := range e.threads {
 		if t.asked(set) {
 			return t
 		}
+	}
+	if e.plan != nil && e.plan.thread.asked(set) {
+		return e.plan.thread
 	}
 	return nil
 }

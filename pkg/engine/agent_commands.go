@@ -10,6 +10,7 @@ func agentCommands() []command {
 		{Spec: spec{Name: "Run", Help: "approve a command or a request for consent", Args: "[always|save]"}, run: (*Engine).runCommand, choices: words("always", "save")},
 		{Spec: spec{Name: "Changes", Help: "list all that waits, by file and hunk"}, run: (*Engine).listChanges},
 		{Spec: spec{Name: "Undo", Help: "take back the last accepted change; with !, review that by hunk", Bang: true}, run: (*Engine).undo},
+		{Spec: spec{Name: "Plan", Help: "step through the plan of :AIAgent", Args: "[verb]"}, run: (*Engine).stepPlan, choices: words(planVerbs...)},
 		{Spec: spec{Name: "Mode", Help: "switch edits between off, review and auto", Args: "[mode]"}, run: (*Engine).setMode, choices: words(editModes...)},
 		{Spec: spec{Name: "Tools", Help: "list the tools that a model can call"}, run: (*Engine).listTools},
 		{Spec: spec{Name: "Tool", Help: "run one tool", Args: "{name} [json]", Ask: "Tool"}, run: (*Engine).runTool, choices: (*Engine).toolNames},
@@ -27,5 +28,7 @@ func reviewKeys() map[string]handler {
 		"refine": (*Engine).refine, "redraw": (*Engine).redraw,
 		"approve_always": (*Engine).approveAlways, "approve_save": (*Engine).saveAt,
 		"open_at": (*Engine).openAt, "quickfix": (*Engine).fillQuickfix,
+		"plan_next": planKey("next"), "plan_apply": planKey("apply"), "plan_run": planKey("run"),
+		"plan_done": planKey("done"), "plan_skip": planKey("skip"),
 	}
 }

@@ -53,6 +53,7 @@ func deliveries() map[action.Output]func(*Engine, action.Action, editor.Input) e
 	return map[action.Output]func(*Engine, action.Action, editor.Input) error{
 		action.Answer: (*Engine).answer, action.Chat: (*Engine).chat, action.Edit: (*Engine).edit,
 		action.Language: (*Engine).answer, action.Show: (*Engine).show, action.Keys: (*Engine).edit, action.Commit: (*Engine).commit,
+		action.Command: (*Engine).command, action.Plan: (*Engine).makePlan, action.Work: (*Engine).implement,
 	}
 }
 
@@ -96,6 +97,9 @@ func commandOf(op string) command {
 func (e *Engine) dispatch(in editor.Input) error {
 	if a, found := e.action(in.Op); found {
 		defer e.adoptLater(rootOf(in))
+		if a.Reports && e.chatThread(in).job != nil {
+			e.inform("the chat is busy, so this joins its turn; see :AIChat")
+		}
 		return deliveries()[a.Output](e, a, in)
 	}
 	if run := commandOf(in.Op).run; run != nil {

@@ -13,7 +13,6 @@ import (
 	"aide/pkg/editor"
 	"aide/pkg/project"
 	"aide/pkg/text"
-	"aide/pkg/turn"
 	"aide/pkg/workspace"
 )
 
@@ -24,12 +23,8 @@ func (e *Engine) commit(a action.Action, in editor.Input) error {
 		in.Buffer.Path = workTreeOf(in.Buffer.Path)
 	}
 	r := e.newRequest(a, in)
-	var s spinner
-	e.run(r, func(events []turn.Event) { e.spin(&s, r, events) }, func(err error) error {
-		switch e.stopSpinner(&s); {
-		case err != nil:
-			return err
-		case fills:
+	e.runSpinning(r, func() error {
+		if fills {
 			return e.fillMessage(r)
 		}
 		e.offerCommit(r.Project(r.Conversation.Root), r.Offer, r.Reply, nil)
@@ -95,18 +90,13 @@ func (e *Engine) offerCommit(in *project.Project, offer action.Offer, message st
 	}
 	it := &item{
 		question: editor.Question{Kind: editor.Commit, Title: title, Body: message, Editable: true, Detail: text.Join(append(details, offer.List()))},
-		reply:    make(chan editor.Answer, 1),
+	}
+	it.answered = func(answer editor.Answer) {
+		if answer.Yes {
+			e.makeCommit(it, in, offer, answer.Text)
+		}
 	}
 	e.ask(it)
-	e.running.Go(func() {
-		select {
-		case answer := <-it.reply:
-			if answer.Yes {
-				e.post(func() { e.makeCommit(in, offer, answer.Text) })
-			}
-		case <-e.ctx.Done():
-		}
-	})
 }
 
 func (e *Engine) unsavedIn(in *project.Project) (names []string) {
@@ -119,26 +109,41 @@ func (e *Engine) unsavedIn(in *project.Project) (names []string) {
 }
 
 // makeCommit commits what was listed, or nothing. After any failure the message waits again.
-func (e *Engine) makeCommit(in *project.Project, listed action.Offer, message string) {
+func (e *Engine) makeCommit(it *item, in *project.Project, listed action.Offer, message string) {
 	var summary string
 	now := listed
-	e.background(func() error {
-		found, err := action.Survey(e.ctx, in, listed.All)
+	e.occupy(func(ctx context.Context) error {
+		found, err := action.Survey(ctx, in, listed.All)
 		if err != nil {
 			return err
 		}
 		if now = found; now.Fingerprint != listed.Fingerprint {
 			return errors.New("the files have changed since they were listed")
 		}
-		if err := e.runCommit(e.ctx, in.Root, listed, message); err != nil {
-			return err
+		last := func() string {
+			line, _ := in.Git(e.ctx, "log", "-1", "--format=%h %s") // it fails before the first commit
+			return line
 		}
-		summary, _ = in.Git(e.ctx, "log", "-1", "--format=%h %s") // the commit is made, whatever this says
-		return nil
+		before := last()
+		err = e.runCommit(ctx, in.Root, listed, message)
+		if summary = last(); ctx.Err() != nil && summary != before && summary != "" { // the cancel came too late
+			return nil
+		}
+		if err != nil { // the try may have staged files
+			if found, failure := action.Survey(e.ctx, in, listed.All); failure == nil {
+				now = found
+			}
+		}
+		return err
 	}, func(err error) {
-		if err == nil {
+		switch {
+		case err == nil:
 			e.inform("committed " + strings.TrimSpace(summary))
-		} else if e.ctx.Err() == nil {
+			e.event("AideApplied", it.eventData())
+		case e.ctx.Err() != nil:
+		case errors.Is(err, context.Canceled):
+			e.offerCommit(in, now, message, errors.New("the commit was cancelled"))
+		default:
 			e.offerCommit(in, now, message, err)
 			e.fail(fmt.Errorf("nothing was committed, and the message still waits: %s", text.LastLine(err.Error())))
 		}

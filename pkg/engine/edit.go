@@ -15,7 +15,7 @@ import (
 
 func (e *Engine) newChanges(root string, a action.Action, in editor.Input) *change.Set {
 	set := change.New(root, a.Op(), text.Clip(cmp.Or(in.Text, ":AI"+a.Name), 80))
-	set.Editor = e.start.Editor
+	set.Editor, set.Bulk = e.start.Editor, a.Output == action.Work
 	return set
 }
 
@@ -74,6 +74,9 @@ func (e *Engine) refine(in editor.Input) error {
 	switch {
 	case it == nil || it.changes == nil:
 		return errors.New("no change waits here")
+	case it.thread != nil && it.thread.job == nil && it.thread.last != nil && it.thread.last.Output == action.Work:
+		e.work(it.thread, e.followUp(it.thread.last, in))
+		return nil
 	case it.thread != nil:
 		return e.say(it.thread, in)
 	case it.request == nil:

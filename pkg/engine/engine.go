@@ -57,6 +57,7 @@ type Engine struct {
 	waiting []*item
 	applied []*change.Set
 	unsaved []unsaved
+	sequels
 	byHand  tool.Memory // of :AITool
 	roots   []string    // whose orphaned changes have been looked for
 	threads map[string]*thread

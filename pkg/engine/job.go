@@ -32,6 +32,19 @@ func (e *Engine) background(work func() error, then func(error)) {
 	})
 }
 
+// occupy runs work that is no request, but counts as running and can be cancelled.
+func (e *Engine) occupy(work func(context.Context) error, then func(error)) {
+	ctx, cancel := context.WithCancel(e.ctx)
+	id := e.nextID()
+	e.jobs[id] = &job{id: id, cancel: cancel}
+	e.background(func() error { return work(ctx) }, func(err error) {
+		cancel()
+		delete(e.jobs, id)
+		e.tellStatus()
+		then(err)
+	})
+}
+
 // launch starts a request. Deliver runs on the loop, however the work ended, and returns how the request did.
 func (e *Engine) launch(op string, work func(context.Context) error, deliver func(error) error) *job {
 	ctx, cancel := context.WithCancel(e.ctx)
@@ -62,6 +75,9 @@ func (e *Engine) run(r *action.Request, show func([]turn.Event), deliver func(er
 	pipeline := e.pipeline.Load()
 	if r.Ask == nil {
 		r.Ask = e.asker(nil)
+	}
+	if r.Reports {
+		show, deliver = e.reporting(r, show, deliver)
 	}
 	r.Show = func(events []turn.Event) {
 		e.post(func() {

@@ -22,6 +22,17 @@ type spinner struct {
 	tail string
 }
 
+// runSpinning runs a request under a spinner, and delivers its reply if that is whole.
+func (e *Engine) runSpinning(r *action.Request, deliver func() error) {
+	var s spinner
+	e.run(r, func(events []turn.Event) { e.spin(&s, r, events) }, func(err error) error {
+		if e.stopSpinner(&s); err != nil {
+			return err
+		}
+		return deliver()
+	})
+}
+
 func (e *Engine) spin(s *spinner, r *action.Request, events []turn.Event) {
 	before := s.Text
 	for _, event := range events {

@@ -15,10 +15,11 @@ import (
 // asker puts a request's questions to the user as waiting items. The thread may be nil.
 func (e *Engine) asker(t *thread) editor.Asker {
 	return func(ctx context.Context, question editor.Question) (editor.Answer, error) {
-		it := &item{thread: t, question: question, reply: make(chan editor.Answer, 1)}
+		reply := make(chan editor.Answer, 1)
+		it := &item{thread: t, question: question, answered: func(answer editor.Answer) { reply <- answer }}
 		e.post(func() { e.ask(it) })
 		select {
-		case answer := <-it.reply:
+		case answer := <-reply:
 			return answer, nil
 		case <-ctx.Done():
 			e.post(func() { e.withdraw(it) })
@@ -34,7 +35,9 @@ func (e *Engine) ask(it *item) {
 		it.thread.state = "waiting for you"
 		e.paint(it.thread)
 	}
-	e.showQuestion("aside")
+	if e.showQuestion("aside"); it.plan != nil {
+		e.showPlan(it.plan, "aside")
+	}
 	e.inform(it.question.Title + " (" + acceptCommand(it.kind()) + " or :AIReject)")
 	e.event("AideReviewReady", it.eventData())
 }
@@ -82,8 +85,11 @@ func (e *Engine) answerQuestion(it *item, answer editor.Answer) error {
 		}
 	}
 	e.withdraw(it)
-	it.reply <- answer
-	e.event(map[bool]string{true: "AideApplied", false: "AideRejected"}[answer.Yes], it.eventData())
+	if it.answered(answer); !answer.Yes {
+		e.event("AideRejected", it.eventData())
+	} else if it.kind() != editor.Commit { // which git has yet to make
+		e.event("AideApplied", it.eventData())
+	}
 	return nil
 }
 
@@ -114,11 +120,16 @@ func (e *Engine) runCommand(in editor.Input) error {
 func (e *Engine) approveAlways(in editor.Input) error { return e.approve(in, editor.Always) }
 
 func (e *Engine) questions() []*item {
-	return slices.DeleteFunc(slices.Clone(e.waiting), func(it *item) bool { return it.changes != nil })
+	return slices.DeleteFunc(slices.Clone(e.waiting), func(it *item) bool { return it.changes != nil || it.plan != nil })
 }
 
 // focusQuestion brings a question to the front, and the cursor to it.
 func (e *Engine) focusQuestion(it *item) {
+	if it.plan != nil {
+		e.closePanel("changes")
+		e.showPlan(it.plan, "focus")
+		return
+	}
 	e.readBack(e.questions()[0])
 	e.remove(it)
 	e.waiting = slices.Insert(e.waiting, 0, it)

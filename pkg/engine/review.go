@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -75,7 +76,7 @@ func (e *Engine) settle(it *item, drawn []workspace.Ref) {
 
 // merge applies part of a set, and keeps the books on it.
 func (e *Engine) merge(it *item, choice change.Choice) (change.Outcome, error) {
-	t := e.author(it.changes)
+	t := cmp.Or(e.author(it.changes), it.thread)
 	if t != nil {
 		t.memory.WatchErrors(e.ctx, e.lua)
 	}

@@ -22,7 +22,8 @@ type item struct {
 	refining bool
 
 	question editor.Question
-	reply    chan editor.Answer
+	answered func(editor.Answer) // runs on the loop
+	plan     *plan               // of :AIAgent, which has a window of its own
 }
 
 func (it *item) kind() editor.Kind {

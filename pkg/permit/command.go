@@ -29,16 +29,32 @@ var ErrRejected = errors.New("the user rejected this; do not try it another way,
 
 // Command returns the shell command to run in a folder, which the user may have edited.
 func (g *Gate) Command(ctx context.Context, command, dir string) (approved string, err error) {
-	if err := g.mayRun(); err != nil {
+	var stale []string
+	if g.Stale != nil {
+		stale = g.Stale(ctx)
+	}
+	question, err := g.Weigh(command, dir, stale)
+	switch {
+	case err != nil:
 		return "", err
+	case question == nil:
+		return command, nil
+	}
+	return g.approve(ctx, *question, dir)
+}
+
+// Weigh returns the question that a command needs, or nil where it may run unasked. Stale names edits that it would miss.
+func (g *Gate) Weigh(command, dir string, stale []string) (*editor.Question, error) {
+	if err := g.MayRun(); err != nil {
+		return nil, err
 	}
 	if text.Blank(command) {
-		return "", errors.New("the command is empty")
+		return nil, errors.New("the command is empty")
 	}
 	if err := g.planned(command, func(plan *Plan) []string { return plan.Commands }); err != nil {
-		return "", err
+		return nil, err
 	}
-	question := editor.Question{Title: "Run this command?", Body: command, Editable: true}
+	question := editor.Question{Kind: editor.Command, Title: "Run this command?", Body: command, Editable: true}
 	unasked, danger := g.Safety.Commands == "auto" || g.allowed(command, dir), destructive(command)
 	var details []string
 	if dir != g.Project.Root {
@@ -47,22 +63,20 @@ func (g *Gate) Command(ctx context.Context, command, dir string) (approved strin
 	if danger != "" && g.Safety.Blocklist {
 		unasked, details = false, append(details, "Take care: it "+danger+".")
 	}
-	if g.Stale != nil {
-		if stale := g.Stale(ctx); len(stale) > 0 {
-			question.Ways = []editor.Way{editor.Save}
-			details = append(details, "It will not see the edits to "+strings.Join(stale, ", ")+" unless you accept and save them.")
-		}
+	if len(stale) > 0 {
+		question.Ways = []editor.Way{editor.Save}
+		details = append(details, "It will not see the edits to "+strings.Join(stale, ", ")+" unless you accept and save them.")
 	}
 	if len(question.Ways) == 0 && (unasked || g.Grants.has(grant{command, dir})) {
-		return command, nil
+		return nil, nil
 	}
 	question.Detail = strings.Join(details, "\n")
-	return g.approve(ctx, question, dir)
+	return &question, nil
 }
 
 // Call returns nil when a tool that aide cannot see into may run with these arguments.
 func (g *Gate) Call(ctx context.Context, name, arguments string) error {
-	if err := g.mayRun(); err != nil {
+	if err := g.MayRun(); err != nil {
 		return err
 	}
 	if err := g.planned(name, func(plan *Plan) []string { return plan.Commands }); err != nil {
@@ -75,7 +89,8 @@ func (g *Gate) Call(ctx context.Context, name, arguments string) error {
 	return err
 }
 
-func (g *Gate) mayRun() error {
+// MayRun returns nil unless no command at all may run.
+func (g *Gate) MayRun() error {
 	switch {
 	case g.Safety.Commands == "off":
 		return errors.New(`commands are turned off (safety.commands = "off")`)
