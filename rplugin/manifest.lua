@@ -92,11 +92,22 @@ return {
       ask = "Edit",
       bang = true,
       complete = true,
+      gathers = true,
       help = "change the code as instructed; with !, add beside it",
       name = "Edit",
       op = "edit",
       ["range"] = true,
       reads = true,
+    },
+    {
+      args = "{text}",
+      ask = "Edit all",
+      bang = true,
+      complete = true,
+      help = "edit at every quickfix entry; with !, the location list's",
+      name = "EditAll",
+      op = "edit_all",
+      ["range"] = true,
     },
     {
       args = "{text}",
@@ -111,6 +122,7 @@ return {
     {
       args = "[text]",
       complete = true,
+      gathers = true,
       help = "rewrite the text more clearly and idiomatically",
       name = "Rewrite",
       op = "rewrite",
@@ -120,6 +132,7 @@ return {
     {
       args = "[text]",
       complete = true,
+      gathers = true,
       help = "improve the code's structure",
       name = "Refactor",
       op = "refactor",
@@ -129,6 +142,7 @@ return {
     {
       args = "[text]",
       complete = true,
+      gathers = true,
       help = "add useful comments",
       name = "Comment",
       op = "comment",
@@ -138,6 +152,7 @@ return {
     {
       args = "[text]",
       complete = true,
+      gathers = true,
       help = "add documentation comments",
       name = "Document",
       op = "document",
@@ -147,6 +162,7 @@ return {
     {
       args = "[text]",
       complete = true,
+      gathers = true,
       help = "fix a bug in the code",
       name = "FixBug",
       op = "fix_bug",
@@ -308,6 +324,18 @@ return {
       help = "take back the last accepted change; with !, review that by hunk",
       name = "Undo",
       op = "undo",
+    },
+    {
+      help = "show the request that wrote this line",
+      name = "Why",
+      op = "why",
+      ["range"] = true,
+      reads = true,
+    },
+    {
+      help = "retry the places that a bulk edit left undone",
+      name = "EditRetry",
+      op = "edit_retry",
     },
     {
       args = "[verb]",
@@ -485,6 +513,7 @@ return {
       "search_project",
       "show",
       "edit",
+      "edit_all",
       "insert",
       "rewrite",
       "refactor",
@@ -568,6 +597,7 @@ return {
       "buffer",
       "show",
       "edit",
+      "edit_all",
       "insert",
       "normal",
       "cmd",
@@ -604,6 +634,7 @@ return {
       "sessions_search",
       "system_written",
       "to_chat",
+      "why_open",
       "hints",
     },
     source = {

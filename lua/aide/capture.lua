@@ -53,15 +53,16 @@ end
 ---@param to integer[]
 ---@param mode string
 ---@param to_line_ends boolean whether a block was extended with `$`
+---@param exclusive? boolean by default as 'selection' says
 ---@return aide.Range
-local function region(from, to, mode, to_line_ends)
+local function region(from, to, mode, to_line_ends, exclusive)
   local range = M.lines(math.min(from[2], to[2]), math.max(from[2], to[2]))
   if mode == "V" then
     return range
   end
   range.cols, range.block = {}, mode ~= "v"
   -- The ends come as the last byte of their character, and as zero where a line has none in the region.
-  for row, ends in ipairs(vim.fn.getregionpos(from, to, { type = mode })) do
+  for row, ends in ipairs(vim.fn.getregionpos(from, to, { type = mode, exclusive = exclusive })) do
     local first, last = ends[1][3], ends[2][3]
     if first == 0 then
       first = vim.v.maxcol
@@ -81,6 +82,21 @@ function M.visual()
     vim.cmd.normal({ "\27", bang = true })
     return range
   end
+end
+
+---@param kind "line"|"char"|"block"
+---@param visual boolean whether it was selected just now
+---@param to_line_ends boolean
+---@return aide.Range range that an operator was given
+function M.operated(kind, visual, to_line_ends)
+  if visual then
+    return region(vim.fn.getpos("'<"), vim.fn.getpos("'>"), vim.fn.visualmode(), to_line_ends)
+  end
+  local from, to = vim.fn.getpos("'["), vim.fn.getpos("']")
+  if kind == "char" and (to[2] < from[2] or to[2] == from[2] and to[3] < from[3]) then -- as inside `()`
+    return { start = from[2] - 1, stop = from[2], cols = { { from[3] - 1, from[3] - 1 } } }
+  end
+  return region(from, to, ({ line = "V", char = "v", block = "\22" })[kind], to_line_ends, false)
 end
 
 ---@return boolean

@@ -16,10 +16,17 @@ local function named(name)
   end
 end
 
+---The calls of one `:global` or `:cdo` so far.
+---@type { spec: aide.Spec, input: table, places: table[] }?
+local gathered
+---@type function
+local flush
+
 ---Sends a message, unless the configuration could send its text to the wrong place.
 ---@param input table
 ---@return boolean sent
 function M.send(input)
+  flush()
   config.get()
   if config.unsafe and (input.op == "send" or input.op == "refine" or (aide.specs[input.op] or {}).args) then
     config.report()
@@ -45,6 +52,7 @@ function M.ask_and_send(label, input, after)
     notify.toast()
     if text and text:find("%S") then
       input.text = text
+      vim.fn.histadd("input", text)
       if M.send(input) and after then
         after()
       end
@@ -92,9 +100,47 @@ function M.chosen(choice)
   end)
 end
 
+function flush()
+  local calls = gathered
+  gathered = nil
+  if calls then
+    calls.input.places = #calls.places > 1 and calls.places or nil
+    submit(calls.spec, calls.input, { text = calls.input.text })
+  end
+end
+
+---Keeps a call until the command line that gave it has ended, since the same may follow at other places.
+---@param spec aide.Spec
+---@param call aide.Call
+---@param range? aide.Range
+local function gather(spec, call, range)
+  if gathered and (gathered.spec ~= spec or not vim.deep_equal(gathered.input.options, call)) then
+    flush()
+  end
+  if not gathered then
+    local input = capture.input(spec.op, range, true)
+    input.text, input.bang, input.options = call.text, call.bang, call
+    gathered = { spec = spec, input = input, places = {} }
+    vim.schedule(flush)
+  end
+  local buffer = require("aide.buffer").snapshot(vim.api.nvim_get_current_buf())
+  local row = range and range.start or vim.fn.line(".") - 1
+  table.insert(gathered.places, { path = buffer.path, buf = buffer.buf, row = row, stop = range and range.stop })
+end
+
 ---@param event vim.api.keyset.create_user_command.command_args
 function M.typed(event)
-  run(assert(named(event.name)), { text = event.args, bang = event.bang }, capture.given(event, aide.typed))
+  local spec, range = assert(named(event.name)), capture.given(event, aide.typed)
+  local before = aide.typed and aide.typed:match("^(.-)AI")
+  local looped = before and (before:find("^[^%a]*[gv]%a*%p") or before:find("do!?%s"))
+  if spec.gathers and (looped or not range and not (before and before:find("^[%s:]*$"))) then
+    gather(spec, { text = event.args, bang = event.bang }, range)
+  else
+    run(spec, { text = event.args, bang = event.bang }, range)
+  end
+  if spec.op == "edit" or spec.op == "edit_all" then
+    vim.fn.histadd("input", event.args)
+  end
 end
 
 ---@param op string

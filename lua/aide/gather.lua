@@ -38,10 +38,11 @@ function M.diagnostics(first)
 end
 
 ---A line that names no place belongs to the entry before it.
+---@param entries vim.quickfix.entry[]
 ---@return aide.Problem[]
-function M.quickfix()
+local function problems_of(entries)
   local all = {}
-  for _, entry in ipairs(vim.fn.getqflist()) do
+  for _, entry in ipairs(entries) do
     if entry.bufnr ~= 0 and api.nvim_buf_is_valid(entry.bufnr) then
       local row = math.max(entry.lnum - 1, 0)
       table.insert(all, { path = api.nvim_buf_get_name(entry.bufnr), buf = entry.bufnr, row = row, text = entry.text })
@@ -52,6 +53,16 @@ function M.quickfix()
     end
   end
   return all
+end
+
+---@return aide.Problem[]
+function M.quickfix()
+  return problems_of(vim.fn.getqflist())
+end
+
+---@return aide.Problem[]
+function M.locations()
+  return problems_of(vim.fn.getloclist(require("aide.capture").window() or 0))
 end
 
 ---@param current aide.Ref

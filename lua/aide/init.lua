@@ -10,6 +10,7 @@
 ---@field ask? string
 ---@field complete? boolean
 ---@field reads? boolean
+---@field gathers? boolean
 ---@field first? string
 ---@field lua_only? boolean
 
@@ -63,6 +64,9 @@ function M.bind(spec)
   })
   local plug = "<Plug>(aide-" .. spec.op:gsub("_", "-") .. ")"
   vim.api.nvim_set_keymap("", plug, "<Cmd>lua require'aide.command'.call'" .. spec.op .. "'<CR>", NOREMAP)
+  for _, mode in ipairs(spec.op == "edit" and { "n", "x" } or {}) do
+    vim.api.nvim_set_keymap(mode, plug, "v:lua.require'aide.operator'.begin()", { noremap = true, expr = true })
+  end
 end
 
 ---Binds the manifest's commands. It starts nothing.

@@ -48,6 +48,7 @@ var Table = append([]Action{
 	{Name: "Show", Help: "ask, and add the answer to a split", Needs: "Show", First: "chat.preview", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Show},
 
 	{Name: "Edit", Help: "change the code as instructed; with !, add beside it", Needs: "Edit", Bang: true, Target: Scope, Context: Code, Output: Edit},
+	{Name: "EditAll", Help: "edit at every quickfix entry; with !, the location list's", Needs: "Edit all", Bang: true, Target: EachQuickfix, Context: Code | Diagnostics, Output: Edit},
 	{Name: "Insert", Help: "write new text at the cursor", Needs: "Insert", Target: Cursor, Context: Code, Output: Edit},
 	{Name: "Rewrite", Help: "rewrite the text more clearly and idiomatically", Target: Scope, Context: Code, Output: Edit},
 	{Name: "Refactor", Help: "improve the code's structure", Target: Scope, Context: Code, Output: Edit},
@@ -86,6 +87,7 @@ func (a Action) Spec() editor.Spec {
 	spec := editor.Spec{
 		Name: a.Name, Op: a.Op(), Help: a.Help, Bang: a.Bang, Range: true, Args: "[text]",
 		Ask: a.Needs, Reads: targets()[a.Target].reads, First: a.First, Complete: true,
+		Gathers: a.Output == Edit && a.Target == Scope,
 	}
 	if a.Needs != "" {
 		spec.Args = "{text}"
@@ -156,6 +158,8 @@ func Names() map[string][]string {
 func (a Action) Fits(in editor.Input) bool {
 	hasText, changes := in.Buffer.Text != "", a.Output == Edit || a.Output == Keys
 	switch {
+	case a.Target == EachQuickfix && a.Needs != "":
+		return false
 	case a.Target == EachQuickfix || a.Target == Changes || a.Target == Nothing:
 		return in.Range == nil
 	case a.First == "chat.popup" || a.Reports || a.Output == Command || a.Output == Plan: // the menu has the chat once, and must fit a small screen

@@ -44,6 +44,8 @@ type Request struct {
 	Reply string
 	// Offer is what a commit's message was written for.
 	Offer Offer
+	// Left are the places of a bulk edit that failed or were cancelled. Set from the start, they are all that it edits.
+	Left []editor.Input
 	// Steps are those of a plan.
 	Steps []Step
 

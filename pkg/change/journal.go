@@ -24,7 +24,9 @@ func (s *Set) journal(db *store.Store) {
 		row.Applied = s.Applied.UnixMicro()
 	}
 	for _, file := range s.Files {
-		row.Paths = append(row.Paths, file.Path)
+		if row.Paths = append(row.Paths, file.Path); file.Op == Move {
+			row.Paths = append(row.Paths, file.To)
+		}
 	}
 	db.SaveChange(row)
 }

@@ -111,6 +111,31 @@ func (s *Set) Propose(ref workspace.Ref, name string, base []string, edits []tex
 	s.add(&File{Ref: ref, Name: name, Base: base}, edits)
 }
 
+// Share is one request's edits of a file.
+type Share struct {
+	Source
+	Edits []text.Edit
+}
+
+// ProposeShares adds one step with the edits of several requests, which are in order. Edits that touch are joined.
+func (s *Set) ProposeShares(ref workspace.Ref, name string, base []string, shares []Share) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	file := &File{Ref: ref, Name: name, Base: base}
+	for _, share := range shares {
+		share.Time = time.Now()
+		s.Sources = append(s.Sources, share.Source)
+		for _, edit := range share.Edits {
+			if last := len(file.Hunks) - 1; last >= 0 && file.Hunks[last].End >= edit.Start {
+				file.Hunks[last].End, file.Hunks[last].Lines = edit.End, slices.Concat(file.Hunks[last].Lines, edit.Lines)
+			} else {
+				file.Hunks = append(file.Hunks, Hunk{Edit: edit, Source: len(s.Sources) - 1})
+			}
+		}
+	}
+	s.push(file)
+}
+
 func (s *Set) add(file *File, edits []text.Edit) {
 	for _, edit := range edits {
 		file.Hunks = append(file.Hunks, Hunk{Edit: edit, Source: len(s.Sources) - 1})

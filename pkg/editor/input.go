@@ -34,6 +34,8 @@ type Problem struct {
 	Buf  int    `msgpack:"buf"`  // zero for a line of a list that names no place
 	Row  int    `msgpack:"row"`
 	Text string `msgpack:"text"`
+	// End is the row after a place that was given as a range; zero for one that is to be widened.
+	End int `msgpack:"stop"`
 }
 
 // Input is a command with all that it needs of the editor, taken in the tick in which it was typed.
@@ -55,6 +57,8 @@ type Input struct {
 	At Spot `msgpack:"at"`
 	// Diagnostics are the buffer's, gravest first, and come only with its text.
 	Diagnostics []Problem `msgpack:"diagnostics"`
+	// Places are where :global or :cdo gave the command, when that was more than once.
+	Places []Problem `msgpack:"places"`
 	// Voice is the session's voice as a host last told it, for one that has taken that host's place.
 	Voice string `msgpack:"voice"`
 	// Served says that a language server is attached to the buffer.
@@ -85,6 +89,8 @@ type Spec struct {
 	Complete bool `json:"complete,omitempty"`
 	// Reads says that the buffer's text is captured even with no range.
 	Reads bool `json:"reads,omitempty"`
+	// Gathers says that the calls of one :global or :cdo become one request.
+	Gathers bool `json:"gathers,omitempty"`
 	// First names the Lua function that runs in the command's own tick, to open or close a window.
 	First string `json:"first,omitempty"`
 	// Local says that First is the whole command, and the host is not needed.

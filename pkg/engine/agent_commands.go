@@ -10,6 +10,8 @@ func agentCommands() []command {
 		{Spec: spec{Name: "Run", Help: "approve a command or a request for consent", Args: "[always|save]"}, run: (*Engine).runCommand, choices: words("always", "save")},
 		{Spec: spec{Name: "Changes", Help: "list all that waits, by file and hunk"}, run: (*Engine).listChanges},
 		{Spec: spec{Name: "Undo", Help: "take back the last accepted change; with !, review that by hunk", Bang: true}, run: (*Engine).undo},
+		{Spec: spec{Name: "Why", Help: "show the request that wrote this line", Range: true, Reads: true}, run: (*Engine).why},
+		{Spec: spec{Name: "EditRetry", Help: "retry the places that a bulk edit left undone"}, run: (*Engine).retryPlaces},
 		{Spec: spec{Name: "Plan", Help: "step through the plan of :AIAgent", Args: "[verb]"}, run: (*Engine).stepPlan, choices: words(planVerbs...)},
 		{Spec: spec{Name: "Mode", Help: "switch edits between off, review and auto", Args: "[mode]"}, run: (*Engine).setMode, choices: words(editModes...)},
 		{Spec: spec{Name: "Tools", Help: "list the tools that a model can call"}, run: (*Engine).listTools},
@@ -29,6 +31,6 @@ func reviewKeys() map[string]handler {
 		"approve_always": (*Engine).approveAlways, "approve_save": (*Engine).saveAt,
 		"open_at": (*Engine).openAt, "quickfix": (*Engine).fillQuickfix,
 		"plan_next": planKey("next"), "plan_apply": planKey("apply"), "plan_run": planKey("run"),
-		"plan_done": planKey("done"), "plan_skip": planKey("skip"),
+		"plan_done": planKey("done"), "plan_skip": planKey("skip"), "why_open": (*Engine).openSource,
 	}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
@@ -35,7 +36,26 @@ func (e *Engine) followUp(earlier *action.Request, in editor.Input) *action.Requ
 }
 
 func (e *Engine) edit(a action.Action, in editor.Input) error {
+	if len(in.Places) > 0 {
+		a.Target = action.EachQuickfix
+	}
 	e.runEdit(e.newRequest(a, in), nil)
+	return nil
+}
+
+// retryPlaces takes up what the last bulk edit left undone, in the same change set while that waits.
+func (e *Engine) retryPlaces(editor.Input) error {
+	earlier := e.unfinished
+	if earlier == nil {
+		return errors.New("no bulk edit has left places undone")
+	}
+	r := e.newRequest(earlier.Action, earlier.Input)
+	r.Target, r.Left, r.Changes.Bulk = action.EachQuickfix, earlier.Left, earlier.Changes.Bulk
+	if earlier.Changes.Count(change.Pending) > 0 {
+		r.Changes = earlier.Changes
+	}
+	e.unfinished = nil
+	e.runEdit(r, nil)
 	return nil
 }
 
@@ -46,6 +66,15 @@ func (e *Engine) runEdit(r *action.Request, replaces *item) {
 		e.stopSpinner(&s)
 		if replaces != nil {
 			replaces.refining = false
+		}
+		if len(r.Left) > 0 {
+			e.unfinished = r
+		}
+		if errors.Is(err, context.Canceled) && r.Many() && r.Changes.Count(change.Pending) > 0 {
+			e.fail(e.offer(&item{changes: r.Changes}))
+			if len(r.Left) > 0 {
+				e.inform(fmt.Sprintf("kept what had finished; :AIEditRetry does the other %s", text.Count(len(r.Left), "place")))
+			}
 		}
 		if err != nil {
 			return fmt.Errorf("nothing was changed: %w", err)

@@ -1,6 +1,10 @@
 package engine
 
+import "aide/pkg/action"
+
 // sequels are what later commands go on from.
 type sequels struct {
-	plan *plan // the one that :AIPlan steps through
+	plan       *plan           // the one that :AIPlan steps through
+	unfinished *action.Request // the last bulk edit that left places undone
+	provenance provenance
 }

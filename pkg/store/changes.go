@@ -66,3 +66,17 @@ func (s *Store) LastApplied(root string) ([]byte, error) {
 		return found[0].data, nil
 	})
 }
+
+// AppliedTo returns the newest change set that has accepted hunks and names a file, of those accepted before a
+// time in Unix microseconds. Its data is nil when there is none.
+func (s *Store) AppliedTo(path string, before int64) (Change, error) {
+	return read(s, func(db *sql.DB) (Change, error) {
+		found, err := Select(db, func(c *Change) []any { return []any{&c.Applied, &c.Data} }, `
+			SELECT applied, data FROM changes WHERE id = (
+				SELECT id FROM change_files JOIN changes ON id = change WHERE path = ? AND applied < ? ORDER BY applied DESC LIMIT 1)`, path, before)
+		if len(found) == 0 {
+			return Change{}, err
+		}
+		return found[0], nil
+	})
+}
