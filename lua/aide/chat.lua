@@ -72,6 +72,11 @@ local function actions_of(name)
   end
   if name == "chat" then
     actions.reset = send("chat_reset")
+    for action, op in pairs({ fork = "chat_fork", retry = "chat_retry" }) do
+      actions[action] = function()
+        command.call(op)
+      end
+    end
   else
     actions.to_chat = send("to_chat")
   end
@@ -200,6 +205,29 @@ end
 function M.take_over(from)
   layout.close(from.name)
   M.reveal()
+end
+
+local marked_row = -1
+
+---Notes the row of the chat on which a command is given.
+function M.mark()
+  marked_row = require("aide.buffer").pane(0) == "chat" and vim.fn.line(".") - 1 or -1
+end
+
+---@return integer row negative when the command was given elsewhere
+function M.marked()
+  return marked_row
+end
+
+---Puts an earlier message in the input, and the cursor with it.
+---@param message { name: string, text: string }
+function M.revise(message)
+  M.reveal()
+  M.restore(message)
+  local win = layout.window("chat-input")
+  if win then
+    api.nvim_set_current_win(win)
+  end
 end
 
 ---@param message { name: string, text: string }

@@ -17,7 +17,7 @@ func (p *Pipeline) Complete(ctx context.Context, a Action, root, lead string) []
 	case strings.HasPrefix(lead, "#"):
 		return marked("#", p.skills(root).Names(), lead)
 	case strings.HasPrefix(lead, "@"):
-		return append(marked("@", mentionNames(), lead), p.completeFile(ctx, root, strings.ReplaceAll(lead[1:], `\ `, " "))...)
+		return append(marked("@", mentionNames(), lead), p.CompleteFile(ctx, root, "@", lead[1:])...)
 	case a.Target == Changes:
 		names, _ := p.Project(root).Git(ctx, "rev-parse", "--symbolic", "--branches", "--remotes", "--tags") // there may be no repository
 		return marked("", strings.Fields(names), lead)
@@ -41,8 +41,9 @@ func marked(mark string, names []string, lead string) (words []string) {
 	return words
 }
 
-// completeFile puts the files that begin with the lead before those that hold it.
-func (p *Pipeline) completeFile(ctx context.Context, root, lead string) []string {
+// CompleteFile puts the files that begin with the lead before those that hold it, each after a mark.
+func (p *Pipeline) CompleteFile(ctx context.Context, root, mark, lead string) []string {
+	lead = strings.ReplaceAll(lead, `\ `, " ")
 	names := p.knownFiles(ctx, root)
 	if names == nil {
 		names = p.neighbours(root, lead)
@@ -56,7 +57,7 @@ func (p *Pipeline) completeFile(ctx context.Context, root, lead string) []string
 			holding = append(holding, name)
 		}
 	}
-	return marked("@", append(beginning, holding...), "")
+	return marked(mark, append(beginning, holding...), "")
 }
 
 // neighbours lists the lead's own folder, which serves until a large project has been listed.

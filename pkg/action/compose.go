@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,6 +17,10 @@ func said(sent, typed string) session.Entry {
 
 // compose makes the user's message. A follow-up carries no context, since the conversation has it.
 func (r *Request) compose(ctx context.Context, followUp bool) (session.Entry, error) {
+	if again := r.Again; again != nil {
+		r.Again = nil
+		return *again, cmp.Or(r.checkImages(again.Parts), r.gate.Resend(ctx, again.Guarded))
+	}
 	var texts, notes []string
 	if r.News != nil {
 		texts = r.News()
@@ -45,19 +50,20 @@ func (r *Request) compose(ctx context.Context, followUp bool) (session.Entry, er
 			notes = append(notes, r.Subject.Label())
 		}
 	}
-	brought, words, err := r.mentioned(ctx)
+	along, err := r.pack(ctx)
 	if err != nil {
 		return session.Entry{}, err
 	}
-	if texts = append(append(texts, brought...), task, r.text); r.Output == Edit {
+	if texts = append(append(texts, along.texts...), task, r.text); r.Output == Edit {
 		texts = append(texts, r.promptText(r.Subject.Placement))
 	}
 	if r.Output != Bare {
 		texts = append(texts, r.Config.PromptSuffix)
 	}
 	entry := said(prompt.Join(nil, texts...), r.typed())
-	entry.Notes = slices.Concat(notes, r.notes, words)
-	return entry, nil
+	entry.Notes = slices.Concat(notes, r.notes, along.notes)
+	entry.Parts, entry.Fleeting = append(entry.Parts, along.images...), prompt.Join(along.excerpts)
+	return entry, r.checkImages(entry.Parts)
 }
 
 // admit passes a range that the user chose through the gate.

@@ -31,6 +31,8 @@ const (
 	// Search is the project's code that best matches the user's text.
 	Search
 	Diff
+	// Layout is the project's list of files, and the start of its README.
+	Layout
 
 	Code = Imports | Signatures | Around | Symbols
 )
@@ -47,6 +49,7 @@ type source struct {
 var sources = []source{
 	{Search, "search", true, search},
 	{Diff, "diff", true, uncommitted},
+	{Layout, "layout", true, layout},
 	{Place, "place", true, place},
 	{Symbols, "lsp", false, symbols},
 	{Imports, "imports", false, imports},

@@ -17,7 +17,6 @@ import (
 	"aide/pkg/permit"
 	"aide/pkg/project"
 	"aide/pkg/prompt"
-	"aide/pkg/syntax"
 	"aide/pkg/text"
 	"aide/pkg/workspace"
 )
@@ -43,31 +42,32 @@ var (
 	linesPattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+):(\d{1,9})(?:-(\d{1,9}))?$`) })
 )
 
-// mentioned returns what the user's text brings along, and the words that brought it. The text stays as typed.
-func (r *Request) mentioned(ctx context.Context) (texts, words []string, err error) {
+// mentioned adds what the user's text brings along. The text stays as typed.
+func (r *Request) mentioned(ctx context.Context, along *luggage) error {
 	if !strings.ContainsAny(r.text, "@#") {
-		return nil, nil, nil
+		return nil
 	}
 	for _, match := range mentionPattern().FindAllStringSubmatch(r.text, -1) {
 		// Punctuation after a name may be the sentence's.
 		for _, word := range slices.Compact([]string{match[1], strings.TrimRight(match[1], `.,;:!?)'"`)}) {
-			if slices.Contains(words, word) {
+			if slices.Contains(along.words, word) {
 				break
 			}
-			brought, err := r.bring(ctx, word)
+			brought, err := r.bring(ctx, word, along)
 			if err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", word, err)
+				return fmt.Errorf("%s: %w", word, err)
 			}
 			if brought != "" {
-				texts, words = append(texts, brought), append(words, word)
+				along.add(brought, word)
+				along.words = append(along.words, word)
 				break
 			}
 		}
 	}
-	return texts, words, nil
+	return nil
 }
 
-func (r *Request) bring(ctx context.Context, word string) (string, error) {
+func (r *Request) bring(ctx context.Context, word string, along *luggage) (string, error) {
 	name := strings.ReplaceAll(word[1:], `\ `, " ")
 	if word[0] == '#' {
 		skill, found := r.skills(r.Conversation.Root).Read(name, func(path project.Path) error { return r.gate.Send(ctx, path, permit.Automatic) })
@@ -78,8 +78,7 @@ func (r *Request) bring(ctx context.Context, word string) (string, error) {
 	}
 	i := slices.IndexFunc(mentions(), func(m mention) bool { return m.name == name })
 	if i < 0 {
-		parts, err := r.mentionFile(ctx, name)
-		return prompt.Join(parts), err
+		return r.mentionFile(ctx, name, along)
 	}
 	parts, err := mentions()[i].gather(ctx, r)
 	if parts = prompt.Fit(parts, r.largeBudget()); len(parts) == 0 {
@@ -105,7 +104,7 @@ func Locate(in *project.Project, cwd, name string) (project.Path, bool) {
 }
 
 // mentionFile takes a path, perhaps with :LINE or :FIRST-LAST. It gives nothing for one that names no file.
-func (r *Request) mentionFile(ctx context.Context, name string) ([]prompt.Part, error) {
+func (r *Request) mentionFile(ctx context.Context, name string, along *luggage) (string, error) {
 	var lines []string
 	path, found := Locate(r.gate.Project, r.Input.Cwd, name)
 	if !found {
@@ -114,29 +113,33 @@ func (r *Request) mentionFile(ctx context.Context, name string) ([]prompt.Part, 
 		}
 	}
 	if !found {
-		return nil, nil
+		return "", nil
 	}
 	if err := r.gate.Send(ctx, path, permit.Chosen); err != nil {
-		return nil, err
+		return "", err
+	}
+	if isImage(path.Name) {
+		return along.addImage(path)
 	}
 	doc, err := r.files().Read(ctx, workspace.Ref{Path: path.Abs})
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	part := prompt.Part{Tag: "file", Label: path.Name, Text: doc.Text, Language: syntax.Filetype(path.Name), Keep: prompt.Whole}
-	if lines != nil {
-		first, _ := strconv.Atoi(lines[2])
-		last, err := strconv.Atoi(lines[3])
-		if err != nil {
-			last = first
-		}
-		if first < 1 || first > last || first > len(doc.Lines) {
-			return nil, fmt.Errorf("there are no such lines; %s has %s", path.Name, text.Count(len(doc.Lines), "line"))
-		}
-		last = min(last, len(doc.Lines))
-		part.Label, part.Text = fmt.Sprintf("%s:%d-%d", path.Name, first, last), text.Join(doc.Lines[first-1:last])
+	part := filePart(path.Name, doc)
+	if lines == nil {
+		return r.abridge(ctx, part, along).String(), nil
 	}
-	return []prompt.Part{part}, nil
+	first, _ := strconv.Atoi(lines[2])
+	last, err := strconv.Atoi(lines[3])
+	if err != nil {
+		last = first
+	}
+	if first < 1 || first > last || first > len(doc.Lines) {
+		return "", fmt.Errorf("there are no such lines; %s has %s", path.Name, text.Count(len(doc.Lines), "line"))
+	}
+	last = min(last, len(doc.Lines))
+	part.Label, part.Text = fmt.Sprintf("%s:%d-%d", path.Name, first, last), text.Join(doc.Lines[first-1:last])
+	return part.String(), nil
 }
 
 func mentionBuffer(ctx context.Context, r *Request) ([]prompt.Part, error) {

@@ -27,6 +27,8 @@ type Pipeline struct {
 	Consents *permit.Consents
 	// Cache is the folder of the code indexes.
 	Cache string
+	// Attached are the files that go along with the user's messages.
+	Attached *Attachments
 
 	voices   voices
 	projects projects

@@ -30,6 +30,8 @@ type Request struct {
 	Changes *change.Set
 	// Shared are ranges that the user gave the conversation before this message.
 	Shared []editor.Input
+	// Again is an earlier message, which is sent as it was in place of a new one.
+	Again *session.Entry
 	// Subject is what the action works on. When it is set from the start, the request is a follow-up.
 	Subject *Subject
 	// News takes what the model should know of the user's doings since it last heard; it may be nil.

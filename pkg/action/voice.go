@@ -12,8 +12,6 @@ import (
 
 	"aide/pkg/config"
 	"aide/pkg/memory"
-	"aide/pkg/permit"
-	"aide/pkg/project"
 	"aide/pkg/prompt"
 	"aide/pkg/session"
 )
@@ -137,8 +135,8 @@ func (r *Request) task() string {
 
 // Rules reads a project's rules files. None that is a secret, or leads outside, is among those sent.
 func (p *Pipeline) Rules(ctx context.Context, root string) []memory.File {
-	gate := &permit.Gate{Project: p.Project(root)}
-	return memory.Rules(gate.Project, func(path project.Path) error { return gate.Send(ctx, path, permit.Automatic) })
+	notes := p.Notes(ctx, root)
+	return memory.Rules(notes.Project, notes.Allow)
 }
 
 // settleSystem gives a conversation its system prompt, which then stays unless the user changes the voice.
@@ -157,7 +155,7 @@ func (r *Request) settleSystem(ctx context.Context) {
 	if r.Output == Language {
 		texts = append(texts, r.fill(r.promptText("language_pair")))
 	} else {
-		texts = append(texts, r.rules(ctx))
+		texts = append(texts, r.rules(ctx), r.orientation(ctx))
 	}
 	r.Conversation.Update(func(state *session.State) { state.System = prompt.Join(nil, texts...) })
 }

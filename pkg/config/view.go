@@ -53,6 +53,8 @@ type ChatKeys struct {
 	Propose  Keys `json:"propose" help:"propose the code block as an edit"`
 	Jump     Keys `json:"jump" help:"go to the path:line under the cursor"`
 	ToChat   Keys `json:"to_chat" help:"move the answer into the chat"`
+	Fork     Keys `json:"fork" help:"branch the chat here; on your own message, edit it"`
+	Retry    Keys `json:"retry" help:"ask for this reply again"`
 	Next     Keys `json:"next" help:"show the next answer"`
 	Previous Keys `json:"previous" help:"show the previous answer"`
 }
@@ -97,7 +99,7 @@ func DefaultView() View {
 			Chat: ChatKeys{
 				Input: Keys{"i", "<CR>"}, Stop: stop, Reset: reset, Close: closing, Dismiss: Keys{"<Esc>"},
 				Yank: Keys{"gy"}, Propose: Keys{"ga"}, Next: Keys{"]a"}, Previous: Keys{"[a"},
-				Jump: Keys{"gf", "gF"}, ToChat: Keys{"gc"},
+				Jump: Keys{"gf", "gF"}, ToChat: Keys{"gc"}, Fork: Keys{"gb"}, Retry: Keys{"gR"},
 			},
 			List: ListKeys{
 				Open: Keys{"<CR>"}, Search: Keys{"s"}, Rename: Keys{"r"}, Delete: Keys{"d"},

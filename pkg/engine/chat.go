@@ -38,7 +38,7 @@ func (e *Engine) chat(a action.Action, in editor.Input) error {
 	return nil
 }
 
-func (e *Engine) chatTurn(t *thread, in editor.Input) {
+func (e *Engine) chatRequest(t *thread, in editor.Input) *action.Request {
 	a, found := e.action(in.Op)
 	if !found || a.Output != action.Chat {
 		a, _ = e.action("chat")
@@ -48,7 +48,7 @@ func (e *Engine) chatTurn(t *thread, in editor.Input) {
 		r.Conversation, r.Changes.Root = t.conversation, t.conversation.Root
 	}
 	r.Changes.Bulk = true
-	e.converse(t, r, nil)
+	return r
 }
 
 // toChat adds what was asked and answered in a pane to the chat, which goes on from there.

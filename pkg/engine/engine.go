@@ -46,6 +46,7 @@ type Engine struct {
 	log      *slog.Logger
 	level    slog.LevelVar
 	consents permit.Consents
+	attached action.Attachments
 	pipeline atomic.Pointer[action.Pipeline]
 	ctx      context.Context
 	stop     context.CancelFunc
@@ -58,16 +59,18 @@ type Engine struct {
 	applied []*change.Set
 	unsaved []unsaved
 	sequels
-	byHand  tool.Memory // of :AITool
-	roots   []string    // whose orphaned changes have been looked for
-	threads map[string]*thread
-	answers []*thread
-	unshown []func()     // requests of :AIShow that wait for the one under way
-	listed  store.Search // what the list of chats shows
-	panes   map[string]*view.Pane
-	cost    float64
-	voiced  bool   // the voice has been set in this host
-	told    string // the last status sent
+	byHand   tool.Memory // of :AITool
+	roots    []string    // whose orphaned changes have been looked for
+	threads  map[string]*thread
+	answers  []*thread
+	unshown  []func()     // requests of :AIShow that wait for the one under way
+	listed   store.Search // what the list of chats shows
+	tree     view.Tree
+	oriented []string // the roots for which :AIOrient has started by itself
+	panes    map[string]*view.Pane
+	cost     float64
+	voiced   bool   // the voice has been set in this host
+	told     string // the last status sent
 }
 
 // New returns an engine. It touches neither disk nor network until a command needs them.
@@ -117,7 +120,7 @@ func (e *Engine) use(c *config.Config) {
 	e.store.KeepSessions(c.Sessions.Save)
 	e.level.Set(logLevels[c.LogLevel])
 	models := &action.Models{Registry: provider.New(c.Providers, os.Getenv, e.lua), Config: c, Announce: e.inform}
-	before := e.pipeline.Swap(&action.Pipeline{Cache: e.start.Cache, Config: c, Lua: e.lua, Store: e.store, Models: models, Consents: &e.consents})
+	before := e.pipeline.Swap(&action.Pipeline{Cache: e.start.Cache, Config: c, Lua: e.lua, Store: e.store, Models: models, Consents: &e.consents, Attached: &e.attached})
 	if before != nil {
 		e.running.Go(before.Close)
 	}

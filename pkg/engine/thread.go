@@ -32,9 +32,11 @@ type thread struct {
 	transcript   view.Transcript
 	last         *action.Request
 	job          *job
-	queued       []editor.Input // typed during the turn
-	shared       []editor.Input // ranges that go with the next message
-	selection    *editor.Input  // the last range that was discussed
+	queued       []editor.Input            // typed during the turn
+	shared       []editor.Input            // ranges that go with the next message
+	selection    *editor.Input             // the last range that was discussed
+	ranges       map[string][]editor.Input // that went with each of the user's messages, by its id
+	left         []string                  // the ids of the messages that a fork left behind
 
 	memory tool.Memory
 	grants permit.Grants
@@ -129,7 +131,10 @@ func (e *Engine) converse(t *thread, r *action.Request, also func([]turn.Event))
 	}
 	sent := false
 	t.job = e.run(r, func(events []turn.Event) {
-		sent = t.follow(events) || sent
+		if t.follow(events) && !sent {
+			sent = true
+			t.keepRanges(r)
+		}
 		if also != nil {
 			also(events)
 		}
@@ -163,6 +168,9 @@ func (e *Engine) endTurn(t *thread, r *action.Request, err error) error {
 	if keep := e.config().Sessions.Keep; keep > 0 {
 		e.store.Prune(r.Conversation.Root, keep)
 	}
+	if err == nil && t.pane == chatPane {
+		e.orientOnce(r)
+	}
 	queued := t.queued
 	t.queued = nil
 	for _, in := range queued {
@@ -182,7 +190,7 @@ func (e *Engine) say(t *thread, in editor.Input) error {
 		t.queued = append(t.queued, in)
 		e.paint(t)
 	case t.pane == chatPane:
-		e.chatTurn(t, in)
+		e.converse(t, e.chatRequest(t, in), nil)
 	case t.last == nil:
 		return errors.New("there is no answer to follow up; ask with :AI")
 	default:

@@ -18,6 +18,8 @@ type Entry struct {
 	llm.Message
 	// Typed is what the user wrote, without the context that went along.
 	Typed string `json:"typed,omitempty"`
+	// Fleeting is context that is sent before a user's message only until their next question.
+	Fleeting string `json:"fleeting,omitempty"`
 	// Notes are one-line labels: of a user's attachments, or of each tool result.
 	Notes []string `json:"notes,omitempty"`
 	// Guarded lists the files in it that needed consent, which holds for one provider.

@@ -19,7 +19,7 @@ func Repair(entries []Entry) []llm.Message {
 		switch {
 		case entry.Role == llm.ToolRole:
 		case entry.Role == llm.User:
-			messages = append(messages, entry.Message)
+			messages = append(messages, entry.asked(entries[i+1:]))
 		case entry.Broken == "" && len(calls) > 0:
 			messages = append(messages, entry.Message, results(calls, entries[i+1:]))
 		case text.Blank(entry.Text()):

@@ -73,6 +73,7 @@ var table = sync.OnceValue(func() []Tool {
 		core(row("edit_file", permit.Edit, editFile)),
 		core(row("create_file", permit.Edit, createFile)),
 		row("file_op", permit.Edit, fileOp),
+		row(rememberTool, permit.Edit, remember),
 		core(row("run_command", permit.Run, runCommand)),
 	}
 })
@@ -86,7 +87,7 @@ func core(t Tool) Tool {
 func All(c *config.Config) []Tool {
 	all := slices.DeleteFunc(slices.Clone(table()), func(t Tool) bool {
 		_, replaced := c.Tools.Custom[t.Name]
-		return replaced
+		return replaced || t.Name == rememberTool && !c.ProjectMemory.Enabled
 	})
 	for _, name := range slices.Sorted(maps.Keys(c.Tools.Custom)) {
 		all = append(all, custom(name, c.Tools.Custom[name]))

@@ -18,6 +18,23 @@ type Transcript struct {
 	live, writing bool
 	settled       int
 	thoughts      strings.Builder
+	asked         []asked
+}
+
+// asked is a message of the user's, and the rows that show it.
+type asked struct {
+	id         string
+	start, end int
+}
+
+// Asked finds the user's last message that starts at or above a row, and whether the row is in it.
+func (t *Transcript) Asked(row int) (id string, within bool) {
+	for i, message := range t.asked {
+		if message.start <= row || i == 0 {
+			id, within = message.id, row < message.end
+		}
+	}
+	return id, within
 }
 
 func (t *Transcript) heading(speaker, group string) {
@@ -104,10 +121,12 @@ func (t *Transcript) Add(entry session.Entry) {
 	case llm.User:
 		t.speaker = ""
 		t.heading("You", "User")
+		start := t.Len() - 1
 		for _, note := range entry.Notes {
 			t.Line("+ "+text.Visible(note), "Dim")
 		}
 		t.Markdown(entry.Typed)
+		t.asked = append(t.asked, asked{entry.ID, start, t.Len()})
 	case llm.ToolRole:
 		for i, part := range entry.Parts {
 			group := "Tool"

@@ -1,0 +1,31 @@
+package session
+
+import (
+	"slices"
+
+	"aide/pkg/llm"
+	"aide/pkg/store"
+)
+
+// Fork returns a conversation that shares the first messages, and is stored with its first own one.
+// Of the state it takes the system prompt alone, since the rest may speak of later messages.
+func (c *Conversation) Fork(db *store.Store, shared int) *Conversation {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	fork := New(db, c.Root, c.Kind)
+	fork.state.System, fork.entries = c.state.System, slices.Clone(c.entries[:shared])
+	return fork
+}
+
+// asked is a user's message as it is sent. Its fleeting context goes once it has been answered and another follows.
+func (e Entry) asked(following []Entry) llm.Message {
+	if e.Fleeting == "" {
+		return e.Message
+	}
+	answer := slices.IndexFunc(following, func(other Entry) bool { return other.Role == llm.Assistant && len(other.Calls()) == 0 })
+	if answer < 0 || !slices.ContainsFunc(following[answer:], func(other Entry) bool { return other.Role == llm.User }) {
+		e.Parts = slices.Clone(e.Parts)
+		e.Parts[0].Text = e.Fleeting + "\n\n" + e.Parts[0].Text
+	}
+	return e.Message
+}
