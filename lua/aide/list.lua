@@ -47,28 +47,18 @@ local function places(list)
 end
 
 ---@param list aide.List
----@param buf integer
----@return [string, string][] hint
-local function bind(list, buf)
-  local actions, labels = {}, {}
-  for _, key in ipairs(list.keys) do
-    table.insert(labels, { key.name, key.label })
-    actions[key.name] = function()
-      local op, options = list.name .. "_" .. key.name, { id = list.ids[vim.fn.line(".")] }
-      if not key.ask then
-        return command.key(op, { options = options })
+---@param key { name: string, ask?: string }
+local function press(list, key)
+  local op, options = list.name .. "_" .. key.name, { id = list.ids[vim.fn.line(".")] }
+  if key.ask then
+    vim.ui.input({ prompt = key.ask .. ": " }, function(text)
+      if text then
+        command.key(op, { options = options, text = text })
       end
-      vim.ui.input({ prompt = key.ask .. ": " }, function(text)
-        return text and command.key(op, { options = options, text = text })
-      end)
-    end
+    end)
+  else
+    command.key(op, { options = options })
   end
-  function actions.close()
-    M.close(list)
-  end
-  table.insert(labels, { "close", "close" })
-  keys.bind(buf, "list", actions)
-  return keys.hint("list", labels)
 end
 
 ---@param name string
@@ -94,7 +84,12 @@ function M.show(list)
   end
   local buf, group = pane.get(list.name).buf, api.nvim_create_augroup("aide.list." .. list.name, {})
   local first, second = places(list)
-  local hint = bind(list, buf)
+  local function close()
+    M.close(list)
+  end
+  local hint = require("aide.panel").bind(buf, "list", list.keys, function(key)
+    press(list, key)
+  end, close)
   first.title, first.footer, first.footer_pos = " " .. list.title .. " ", #hint > 0 and hint or "", "right"
   local win = put(list.name, first, { wrap = false, cursorline = true })
   if list.focus then
@@ -112,11 +107,7 @@ function M.show(list)
     return
   end
   local beside = put(list.name .. "-preview", second, { conceallevel = 2, concealcursor = "nc" })
-  keys.bind(api.nvim_win_get_buf(beside), "list", {
-    close = function()
-      M.close(list)
-    end,
-  })
+  keys.bind(api.nvim_win_get_buf(beside), "list", { close = close })
   local shown
   local function preview()
     local id = list.ids[api.nvim_win_get_cursor(win)[1]]

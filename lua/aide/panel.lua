@@ -84,23 +84,24 @@ function M.close(which)
   panels[which.name] = nil
 end
 
----@param panel aide.Panel
+---Binds a float's keys, and the one that closes it.
 ---@param buf integer
+---@param place string
+---@param offered { name: string, label: string }[]
+---@param press fun(key: table)
+---@param close function
 ---@return [string, string][] hint
-local function bind(panel, buf)
-  local actions, labels = {}, {}
-  for _, key in ipairs(panel.keys or {}) do
+function M.bind(buf, place, offered, press, close)
+  local actions, labels = { close = close }, {}
+  for _, key in ipairs(offered) do
     actions[key.name] = function()
-      require("aide.command").key(key.op)
+      press(key)
     end
     table.insert(labels, { key.name, key.label })
   end
-  function actions.close()
-    M.close(panel)
-  end
   table.insert(labels, { "close", "close" })
-  keys.bind(buf, "panel", actions)
-  return keys.hint("panel", labels)
+  keys.bind(buf, place, actions)
+  return keys.hint(place, labels)
 end
 
 ---Lifts a float off the chat's input, and shortens it where it must.
@@ -128,7 +129,11 @@ function M.show(panel)
     take_question(panel, buf)
   end
   local aside, rows, columns = panel.show == "aside" or panel.question, vim.o.lines - vim.o.cmdheight - 1, vim.o.columns
-  local hint = bind(panel, buf)
+  local hint = M.bind(buf, "panel", panel.keys or {}, function(key)
+    require("aide.command").key(key.op)
+  end, function()
+    M.close(panel)
+  end)
   local place = {
     relative = "editor",
     width = math.max(math.min(aside and 64 or 100, columns - 4), 1),

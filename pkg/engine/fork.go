@@ -91,7 +91,7 @@ func (e *Engine) forkChat(in editor.Input) error {
 		t.shared = slices.Clone(p.ranges[p.entries[p.asked].ID])
 		e.lua.Send("chat.revise", map[string]string{"name": chatPane, "text": p.entries[p.asked].Typed})
 	}
-	t.transcript.Note("Forked; no file was changed. :AIChatRewind proposes the code as it was here.", "Dim")
+	t.transcript.Note("Forked; no file was changed.\n:AIChatRewind proposes the code as it was here.", "Dim")
 	e.paint(t)
 	return nil
 }

@@ -118,13 +118,11 @@ func (e *Engine) deleteSession(stored store.Session, _ editor.Input) error {
 		if choice == 0 {
 			return nil
 		}
-		if t := e.threads[chatPane]; t != nil && t.conversation != nil {
-			if open, _ := e.store.SessionOf(t.conversation.Head()); open.ID == stored.ID {
-				if t.job != nil {
-					return errBusy
-				}
-				e.replaceThread(&thread{pane: chatPane})
+		if t := e.threads[chatPane]; t != nil && t.conversation != nil && t.conversation.Session() == stored.ID {
+			if t.job != nil {
+				return errBusy
 			}
+			e.replaceThread(&thread{pane: chatPane})
 		}
 		e.store.Delete(stored.ID)
 		return e.showSessions(false)

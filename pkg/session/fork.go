@@ -2,20 +2,30 @@ package session
 
 import (
 	"slices"
+	"strings"
 
 	"aide/pkg/llm"
 	"aide/pkg/store"
 )
 
-// Fork returns a conversation that shares the first messages, and is stored with its first own one.
+// Fork returns a conversation that shares the first messages, and is stored at once unless there are none.
 // Of the state it takes the system prompt alone, since the rest may speak of later messages.
 func (c *Conversation) Fork(db *store.Store, shared int) *Conversation {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	fork := New(db, c.Root, c.Kind)
 	fork.state.System, fork.entries = c.state.System, slices.Clone(c.entries[:shared])
+	if shared > 0 {
+		fork.title = strings.TrimSuffix(c.title, forkMark) + forkMark
+		fork.thread.Start(fork.head(), fork.title, encode(fork.state))
+	}
 	return fork
 }
+
+const forkMark = " (fork)"
+
+// Session is the id under which the conversation is stored.
+func (c *Conversation) Session() string { return c.thread.ID() }
 
 // asked is a user's message as it is sent. Its fleeting context goes once it has been answered and another follows.
 func (e Entry) asked(following []Entry) llm.Message {

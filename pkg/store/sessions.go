@@ -67,6 +67,21 @@ func (t *Thread) Append(message Message, title, state string) {
 	})
 }
 
+// Start stores the session as ending at a message that it shares with another.
+func (t *Thread) Start(head, title, state string) {
+	t.write(func(tx *sql.Tx) error {
+		s := t.session
+		_, err := tx.Exec("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)", s.ID, s.Root, s.Kind, title, head, state, time.Now().UnixMilli())
+		return err
+	})
+}
+
+// ID names the session that is written, once all writes so far are done.
+func (t *Thread) ID() (id string) {
+	t.store.jobs.Do(func() { id = t.session.ID })
+	return id
+}
+
 // Stream adds text to a reply under way.
 func (t *Thread) Stream(id, delta string) {
 	t.write(func(tx *sql.Tx) error {
