@@ -371,6 +371,23 @@ return {
       op = "usage",
     },
     {
+      args = "[text]",
+      help = "replace the chat so far by a summary, which may stress what you name",
+      name = "Compact",
+      op = "compact",
+    },
+    {
+      help = "edit the chat's summary",
+      name = "Summary",
+      op = "summary",
+    },
+    {
+      args = "[text]",
+      help = "show the chat's next request and the last one sent, part by part",
+      name = "Inspect",
+      op = "inspect",
+    },
+    {
       first = "chat.toggle_split",
       help = "show or hide the chat's split",
       name = "ChatToggle",
@@ -549,6 +566,7 @@ return {
   max_text = 1.6777216e+07,
   names = {
     op = {
+      "compact",
       "ping",
       "ask",
       "explain",
@@ -640,6 +658,7 @@ return {
       "system_keys",
       "system_language",
       "system_plan",
+      "system_summary",
       "test",
       "translate",
       "ask",
@@ -681,6 +700,7 @@ return {
       "sessions_preview",
       "sessions_rename",
       "sessions_search",
+      "summary_written",
       "system_written",
       "to_chat",
       "tree_all",
@@ -741,11 +761,13 @@ return {
     fields = {
       answer = '{"kind":"record","lenient":true,"fields":{"border":{"kind":"string","enum":["none","single","double","rounded","solid","shadow"]},"height":{"kind":"number","min":0.05},"width":{"kind":"number","min":0.05}}}',
       attachments = '{"kind":"record","lenient":true,"fields":{"chunks":{"kind":"integer","min":1},"large":{"kind":"integer","min":100}}}',
+      budget = '{"kind":"record","fields":{"daily_usd":{"kind":"number"},"reply_tokens":{"kind":"integer"},"turn_usd":{"kind":"number"}}}',
       chat = '{"kind":"record","lenient":true,"fields":{"height":{"kind":"number","min":0.05},"input_height":{"kind":"integer","min":1},"markdown":{"kind":"string","enum":["auto","builtin","off"]},"placeholder":{"kind":"string"},"popup":{"kind":"record","fields":{"border":{"kind":"string","enum":["none","single","double","rounded","solid","shadow"]},"height":{"kind":"number","min":0.05},"width":{"kind":"number","min":0.05}}},"side":{"kind":"string","enum":["right","left","above","below"]},"width":{"kind":"number","min":0.05}}}',
       commands = '{"kind":"map","item":{"kind":"record","fields":{"ask":{"kind":"string"},"bang":{"kind":"boolean"},"context":{"kind":"list","item":{"kind":"string","names":"source"}},"help":{"kind":"string"},"locations":{"kind":"boolean"},"output":{"kind":"string","names":"output"},"prompt":{"kind":"string"},"target":{"kind":"string","names":"target"},"tools":{"kind":"string","enum":["none","read","all"]}}}}',
       context = '{"kind":"record","lenient":true,"fields":{"budget":{"kind":"integer"},"diff_budget":{"kind":"integer","min":100},"ignore":{"kind":"list","item":{"kind":"string"}},"lines":{"kind":"integer"},"lsp":{"kind":"boolean"},"range_strategy":{"kind":"list","item":{"kind":"string","enum":["treesitter","lsp"]}},"rules_budget":{"kind":"integer"},"scope":{"kind":"boolean"}}}',
       ["default"] = '{"kind":"string","names":"provider"}',
       dictionary = '{"kind":"record","fields":{"command":{"kind":"list","item":{"kind":"string"}},"source":{"kind":"string"},"target":{"kind":"string"}}}',
+      economy = '{"kind":"record","fields":{"carry":{"kind":"boolean"},"chunk_size":{"kind":"integer","min":200},"collapse_after":{"kind":"integer"},"keep_turns":{"kind":"integer","min":1},"map_tokens":{"kind":"integer","min":50},"rereads":{"kind":"boolean"},"summaries":{"kind":"boolean"},"summarize_tokens":{"kind":"integer"},"summarize_turns":{"kind":"integer","min":1}}}',
       edit = '{"kind":"record","lenient":true,"fields":{"bang":{"kind":"string","enum":["after","before"]},"confirm_above":{"kind":"integer"},"parallel":{"kind":"integer","min":1,"max":32}}}',
       keymaps = '{"kind":"boolean","lenient":true}',
       keys = '{"kind":"record","lenient":true,"fields":{"chat":{"kind":"record","fields":{"close":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"dismiss":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"fork":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"input":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"jump":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"next":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"previous":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"propose":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"reset":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"retry":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"stop":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"to_chat":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"yank":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]}}},"input":{"kind":"record","fields":{"close":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"newline":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"reset":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"send":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"stop":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]}}},"list":{"kind":"record","fields":{"all":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"close":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"delete":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"none":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"open":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"pin":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"rename":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"search":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"toggle":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]}}},"panel":{"kind":"record","fields":{"accept":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"always":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"close":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"done":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"edit_step":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"next_step":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"open":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"quickfix":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"reject":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"run_step":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"save":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"skip":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]}}},"review":{"kind":"record","fields":{"accept":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"accept_all":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"both":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"diff":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"next":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"previous":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"refine":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"reject":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]},"reject_all":{"kind":"union","one_of":[{"kind":"string"},{"kind":"list","item":{"kind":"string"}},{"kind":"false"}]}}}}}',

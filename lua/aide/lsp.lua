@@ -1,4 +1,4 @@
--- Asks the user's language servers, for the lsp tool.
+-- Asks the user's language servers, for the lsp and rename_symbol tools.
 local api = vim.api
 
 ---@class aide.Query
@@ -6,7 +6,7 @@ local api = vim.api
 ---@field buf integer
 ---@field row integer
 ---@field col integer in bytes
----@field symbol string
+---@field symbol string what to look for, or the new name
 
 local M = {}
 
@@ -47,8 +47,38 @@ local function symbols(result, places, uri)
   end
 end
 
----@type table<string, [vim.lsp.protocol.Method.ClientToServer.Request, fun(result: table, places: aide.Place[], uri: string)]>
+---Takes the first server's edits alone, as two would overlap.
+---@param result lsp.WorkspaceEdit
+---@param found table[]
+---@param encoding string
+---@return string? failure
+local function edits(result, found, _, encoding)
+  local by_uri = result.documentChanges and {} or result.changes or {}
+  for _, change in ipairs(result.documentChanges or {}) do
+    if change.kind then
+      return "this rename also moves or makes files; use file_op and edit_file"
+    end
+    by_uri[change.textDocument.uri] = vim.list_extend(by_uri[change.textDocument.uri] or {}, change.edits)
+  end
+  for uri, list in pairs(#found == 0 and by_uri or {}) do
+    for _, edit in ipairs(list) do
+      local from, to = edit.range.start, edit.range["end"]
+      table.insert(found, {
+        path = vim.uri_to_fname(uri),
+        from = { row = from.line, col = from.character },
+        to = { row = to.line, col = to.character },
+        text = edit.newText,
+        encoding = encoding,
+      })
+    end
+  end
+end
+
+---@alias aide.Collect fun(result: table, places: aide.Place[], uri: string, encoding: string): string?
+
+---@type table<string, [vim.lsp.protocol.Method.ClientToServer.Request, aide.Collect]>
 local kinds = {
+  rename = { "textDocument/rename", edits },
   definition = { "textDocument/definition", locations },
   references = { "textDocument/references", locations },
   symbols = { "textDocument/documentSymbol", symbols },
@@ -81,6 +111,9 @@ local function parameters(query, client)
   end
   local line = api.nvim_buf_get_lines(query.buf, query.row, query.row + 1, false)[1] or ""
   local at = { line = query.row, character = vim.str_utfindex(line, client.offset_encoding, query.col, false) }
+  if query.kind == "rename" then
+    return { textDocument = document, position = at, newName = query.symbol }
+  end
   if query.kind ~= "code_actions" then
     local context = query.kind == "references" and { includeDeclaration = true } or nil
     return { textDocument = document, position = at, context = context }
@@ -103,14 +136,25 @@ local function ask(query, done, waited)
       ask(query, done, waited + POLL_MS)
     end, POLL_MS)
   end
+  local ticks = {}
+  for _, buf in ipairs(query.kind == "rename" and api.nvim_list_bufs() or {}) do
+    ticks[buf] = api.nvim_buf_is_loaded(buf) and api.nvim_buf_get_changedtick(buf) or nil
+  end
   vim.lsp.buf_request_all(query.buf, method, function(client)
     return parameters(query, client)
   end, function(answers)
     local places, failure = {}, nil
-    for _, answer in pairs(answers) do
+    for id, answer in pairs(answers) do
       failure = answer.err and answer.err.message or failure
-      if answer.result then
-        collect(answer.result, places, vim.uri_from_bufnr(query.buf))
+      local client = vim.lsp.get_client_by_id(id)
+      if answer.result and client then
+        failure = collect(answer.result, places, vim.uri_from_bufnr(query.buf), client.offset_encoding) or failure
+      end
+    end
+    for _, found in ipairs(next(ticks) and places or {}) do
+      local buf = require("aide.buffer").find({ path = found.path })
+      if buf and ticks[buf] and ticks[buf] ~= api.nvim_buf_get_changedtick(buf) then
+        return done("the user typed in one of the files meanwhile; try again")
       end
     end
     done(#places == 0 and failure or nil, places)

@@ -6,6 +6,7 @@ import (
 
 	"aide/pkg/change"
 	"aide/pkg/editor"
+	"aide/pkg/index"
 	"aide/pkg/permit"
 	"aide/pkg/proc"
 	"aide/pkg/tool"
@@ -43,6 +44,7 @@ func (r *Request) env(rec *recorder) *tool.Env {
 		Gate: r.gate, Changes: r.Changes, Buffer: r.Input.Buffer, Memory: cmp.Or(r.Memory, &tool.Memory{}),
 		Cursor: r.Input.Cursor, Range: r.Input.Range,
 		Window: r.model.Window, Planned: r.Config.Safety.PlanApproval && r.Output == Chat,
+		Index:    func() *index.Index { return r.Index(r.Conversation.Root) },
 		Environ:  func() []string { return proc.EnvWithout(r.Models.KeyVariables()...) },
 		Progress: func(title, output string) { rec.emit(turn.Working{Title: title, Output: output}) },
 		Staged: func() {

@@ -10,8 +10,10 @@ import (
 	"aide/pkg/change"
 	"aide/pkg/config"
 	"aide/pkg/editor"
+	"aide/pkg/llm"
 	"aide/pkg/permit"
 	"aide/pkg/project"
+	"aide/pkg/prompt"
 	"aide/pkg/session"
 	"aide/pkg/store"
 	"aide/pkg/syntax"
@@ -32,6 +34,7 @@ type Pipeline struct {
 
 	voices   voices
 	projects projects
+	latest   latest
 }
 
 // Project returns the project at a root.
@@ -45,6 +48,7 @@ func (p *Pipeline) Parser() syntax.Parser { return syntax.Parser{Lua: p.Lua} }
 // Run takes a request from its target to a checked reply. What it proposes is then in r.Changes.
 func (p *Pipeline) Run(ctx context.Context, r *Request) (err error) {
 	r.Pipeline, r.omitted = p, &omissions{}
+	r.purse = newPurse()
 	followUp := r.Subject != nil
 	alias, typed := p.Models.splitAlias(strings.TrimSpace(r.Input.Text))
 	r.text, r.Input.Provider = typed, cmp.Or(alias, r.Input.Provider)
@@ -69,6 +73,7 @@ func (p *Pipeline) Run(ctx context.Context, r *Request) (err error) {
 	if err := r.gate.Resend(ctx, r.Conversation.Guarded()); err != nil {
 		return err
 	}
+	r.carryOver(ctx, rec)
 	if each := targets()[r.Target].each; each != nil && !followUp {
 		err = each(ctx, r)
 	} else {
@@ -114,7 +119,9 @@ func (r *Request) exchange(ctx context.Context, rec *recorder, followUp bool) er
 	}
 	r.settleSystem(ctx)
 	rec.emit(turn.Added{Entry: message})
-	r.Changes.Attribute(change.Source{Instruction: message.Typed, Model: r.model.Origin(), Message: r.Conversation.Head()})
+	if r.preview == nil {
+		r.Changes.Attribute(change.Source{Instruction: message.Typed, Model: r.model.Origin(), Message: r.Conversation.Head()})
+	}
 	return r.converse(ctx, rec)
 }
 
@@ -132,11 +139,14 @@ func (r *Request) converse(ctx context.Context, rec *recorder) error {
 	t := &turn.Turn{
 		Conversation: r.Conversation, Field: cmp.Or(r.Field, out.field), Emit: rec.emit,
 		Steer: func(ctx context.Context) bool { return r.steer(ctx, rec) },
-		Env:   r.env(rec),
+		Env:   r.env(rec), Background: r.background, Clear: rec.clear,
+	}
+	if r.Config.Economy.Summaries && r.Op() != Compact.Op() {
+		t.Compact = func(ctx context.Context, keep int) error { return r.compactNow(ctx, rec, keep) }
 	}
 	t.Env.Extra = r.serverTools(ctx, rec)
 	for retried := false; ; retried = true {
-		err := r.runner.Run(ctx, t)
+		err := r.runTurn(ctx, rec, t)
 		if r.Reply = rec.reply; err != nil || out.check == nil {
 			return err
 		}
@@ -146,6 +156,18 @@ func (r *Request) converse(ctx context.Context, rec *recorder) error {
 		}
 		rec.emit(turn.Added{Entry: said(strings.ReplaceAll(r.promptText("retry"), "{{problem}}", err.Error()), "(asked again: "+err.Error()+")")})
 	}
+}
+
+// runTurn clears an external agent's whole turn as one call, since its rounds are its own.
+func (r *Request) runTurn(ctx context.Context, rec *recorder, t *turn.Turn) error {
+	defer rec.release()
+	if r.Models.IsProgram(r.model.Provider) {
+		request := llm.Request{System: r.Conversation.State().System, Messages: r.Conversation.History()}
+		if err := t.Clear(ctx, request, prompt.Size(request)); err != nil {
+			return err
+		}
+	}
+	return r.runner.Run(ctx, t)
 }
 
 // steer adds the messages that were typed during the turn.

@@ -29,7 +29,7 @@ func (p *Pipeline) Index(root string) *index.Index {
 		p.projects.indexes = map[string]*index.Index{}
 	}
 	if p.projects.indexes[root] == nil {
-		p.projects.indexes[root] = index.Open(p.Cache, p.Project(root), p.Parser(), index.Options{})
+		p.projects.indexes[root] = index.Open(p.Cache, p.Project(root), p.Parser(), index.Options{ChunkSize: p.Config.Economy.ChunkSize})
 	}
 	return p.projects.indexes[root]
 }

@@ -25,6 +25,8 @@ type recorder struct {
 	unstored strings.Builder
 	call     store.Call // the latest, which wrote the next reply
 	reply    string     // the text of the latest reply
+	held     hold       // by the call under way
+	sent     *Sent      // in that call
 }
 
 func newRecorder(r *Request) *recorder {
@@ -59,7 +61,10 @@ func (r *recorder) emit(event turn.Event) {
 		r.call = store.Call{Usage: e.Usage, Model: r.model, Root: r.Conversation.Root, Op: r.Op(), Status: Status(e.Err), Estimated: e.Estimated}
 		r.Store.Record(r.call)
 		e.Cost, _ = r.call.Cost()
-		event = e
+		r.settle(&r.held, e.Cost)
+		if event = e; !e.Estimated {
+			r.latest.update(func() { r.sent.Counted = e.Usage })
+		}
 	case turn.Added:
 		event = r.add(e)
 	}

@@ -52,15 +52,18 @@ type Request struct {
 	Steps []Step
 
 	*Pipeline
-	runner   turn.Runner
-	language config.Language
-	given    []prompt.Part // context that the target or the output found
-	notes    []string      // labels of what goes along
-	omitted  *omissions
-	edits    []text.Edit // of the subject's lines
-	text     string      // the user's, less any $alias
-	gate     *permit.Gate
-	model    llm.Info
+	runner     turn.Runner
+	language   config.Language
+	given      []prompt.Part // context that the target or the output found
+	notes      []string      // labels of what goes along
+	omitted    *omissions
+	edits      []text.Edit // of the subject's lines
+	text       string      // the user's, less any $alias
+	gate       *permit.Gate
+	model      llm.Info
+	purse      *purse
+	background bool  // nobody waits for it
+	preview    *Sent // takes the request in place of the model
 }
 
 // part is a request that does a share of this one's work, in a conversation of its own.

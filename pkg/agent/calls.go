@@ -25,10 +25,12 @@ const (
 // rounds runs the calls of one turn.
 type rounds struct {
 	*turn.Turn
+	model   llm.Info
 	tools   []tool.Tool
 	asText  bool
 	done    int
 	repeats map[string]int
+	noticed []string
 	// over says why the model must now answer without tools, if it must.
 	over string
 }

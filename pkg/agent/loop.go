@@ -8,7 +8,6 @@ import (
 	"aide/pkg/llm"
 	"aide/pkg/prompt"
 	"aide/pkg/session"
-	"aide/pkg/text"
 	"aide/pkg/tool"
 	"aide/pkg/turn"
 )
@@ -18,12 +17,12 @@ type Loop struct{ llm.Model }
 
 // Run implements turn.Runner.
 func (l Loop) Run(ctx context.Context, t *turn.Turn) error {
-	r := rounds{Turn: t, tools: tool.Offered(t.Env), repeats: map[string]int{}, asText: t.Env.Config.Tools.Calls == "text"}
+	r := &rounds{Turn: t, model: l.Info(ctx), tools: tool.Offered(t.Env), repeats: map[string]int{}, asText: t.Env.Config.Tools.Calls == "text"}
 	if t.Env.Planned {
 		t.Env.Gate.RequirePlan()
 	}
 	for {
-		reply, err := l.reply(ctx, t, r.request(), tool.Names(r.tools))
+		reply, err := l.next(ctx, r)
 		if !r.asText && len(r.tools) > 0 && takesNoTools(err) {
 			r.asText = true
 			continue
@@ -44,12 +43,15 @@ func (l Loop) Run(ctx context.Context, t *turn.Turn) error {
 	}
 }
 
-func (r *rounds) request() llm.Request {
-	request := llm.Request{System: r.Conversation.State().System, Field: r.Field, Messages: r.Conversation.History(), NoCalls: r.over != ""}
+func (r *rounds) request(history []llm.Message, asText bool) llm.Request {
+	if r.Env.Config.Economy.Rereads {
+		history = prompt.Rereads(history)
+	}
+	request := llm.Request{System: r.Conversation.State().System, Field: r.Field, Messages: history, NoCalls: r.over != "", Background: r.Background}
 	for _, offered := range r.tools {
 		request.Tools = append(request.Tools, offered.Tool)
 	}
-	if r.asText || len(r.tools) == 0 {
+	if asText {
 		return spellOut(request)
 	}
 	return request
@@ -62,34 +64,30 @@ var (
 )
 
 // reply makes one call of the model, and records it however it ends.
-func (l Loop) reply(ctx context.Context, t *turn.Turn, request llm.Request, tools []string) (llm.Message, error) {
-	info := l.Info(ctx)
-	dropped, err := prompt.FitWindow(&request, info)
-	if err != nil {
+func (l Loop) reply(ctx context.Context, r *rounds, request llm.Request) (llm.Message, error) {
+	if err := r.Clear(ctx, request, r.corrected(request)); err != nil {
 		return llm.Message{}, err
-	}
-	if dropped > 0 {
-		t.Emit(turn.State("oldest " + text.Count(dropped, "message") + " left out"))
 	}
 	reply, err := l.Stream(ctx, request, func(event llm.Event) {
 		switch event.Kind {
 		case llm.TextDelta:
-			t.Emit(turn.Text(event.Text))
+			r.Emit(turn.Text(event.Text))
 		case llm.ReasoningDelta:
-			t.Emit(turn.Reasoning(event.Text))
+			r.Emit(turn.Reasoning(event.Text))
 		case llm.Waiting:
-			t.Emit(turn.State(event.Text))
+			r.Emit(turn.State(event.Text))
 		}
 	})
-	t.Emit(used(request, reply, err))
+	r.Emit(used(request, reply, err))
+	r.learn(request, reply.Usage.Input)
 	if err == nil {
 		err = map[llm.Stop]error{llm.CutOff: errCutOff, llm.Refused: errRefused}[reply.Stop]
 	}
 	if err == nil {
-		liftCalls(&reply.Message, tools)
+		liftCalls(&reply.Message, tool.Names(r.tools))
 	}
 	entry := session.Entry{Message: reply.Message}
-	entry.Role, entry.Origin = llm.Assistant, info.Origin()
+	entry.Role, entry.Origin = llm.Assistant, r.model.Origin()
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
@@ -100,7 +98,7 @@ func (l Loop) reply(ctx context.Context, t *turn.Turn, request llm.Request, tool
 		entry.Broken = "failed"
 	}
 	if err == nil || len(entry.Parts) > 0 {
-		t.Emit(turn.Added{Entry: entry})
+		r.Emit(turn.Added{Entry: entry})
 	}
 	return reply.Message, err
 }

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"aide/pkg/llm"
 	"aide/pkg/permit"
@@ -98,7 +96,7 @@ func (r *run) message(withSystem bool) (words string, images []*llm.Image, err e
 		texts = append(texts, request.System)
 	}
 	if r.replay && news > 0 {
-		texts = append(texts, "The conversation so far:", transcript(request.Messages[:news]), "The user now says:")
+		texts = append(texts, "The conversation so far:", prompt.Join(prompt.Transcript(request.Messages[:news])), "The user now says:")
 	}
 	for _, message := range request.Messages[news:] {
 		texts = append(texts, message.Text())
@@ -111,20 +109,4 @@ func (r *run) message(withSystem bool) (words string, images []*llm.Image, err e
 	words = prompt.Join(nil, texts...)
 	r.locked(func() { r.sent = len(words) })
 	return words, images, nil
-}
-
-func transcript(messages []llm.Message) string {
-	var parts []prompt.Part
-	for _, message := range messages {
-		tag := map[llm.Role]string{llm.User: "user", llm.Assistant: "assistant", llm.ToolRole: "tool_result"}[message.Role]
-		for _, part := range message.Parts {
-			switch part.Kind {
-			case llm.TextPart, llm.ResultPart:
-				parts = append(parts, prompt.Part{Tag: tag, Text: part.Text})
-			case llm.CallPart:
-				parts = append(parts, prompt.Part{Tag: "tool_call", Text: part.Call.Name + " " + part.Call.Arguments})
-			}
-		}
-	}
-	return prompt.Join(slices.DeleteFunc(parts, func(p prompt.Part) bool { return strings.TrimSpace(p.Text) == "" }))
 }

@@ -4,8 +4,30 @@ import "encoding/json"
 
 // Agent holds the options that bound what a model does.
 type Agent struct {
-	Safety Safety `json:"safety" help:"what a model may do, and what it may see"`
-	Tools  Tools  `json:"tools" help:"the tools that a model can call"`
+	Safety  Safety  `json:"safety" help:"what a model may do, and what it may see"`
+	Tools   Tools   `json:"tools" help:"the tools that a model can call"`
+	Economy Economy `json:"economy" help:"how requests are kept small"`
+	Budget  Budget  `json:"budget" help:"limits on spending, checked before each call"`
+}
+
+// Economy holds the settings that save tokens.
+type Economy struct {
+	Summaries       bool `json:"summaries" help:"a summary replaces a chat's old turns; false turns this memory off"`
+	Carry           bool `json:"carry" help:"a new chat starts with the preferences and open tasks of the project's latest summary"`
+	KeepTurns       int  `json:"keep_turns" min:"1" help:"the latest turns, which are left out of a summary"`
+	SummarizeTurns  int  `json:"summarize_turns" min:"1" help:"the fewest older turns that are worth a summary"`
+	SummarizeTokens int  `json:"summarize_tokens" help:"the fewest tokens in those turns that are worth a summary"`
+	CollapseAfter   int  `json:"collapse_after" help:"tokens of tool results at which the older half shrinks to a line each; 0 waits for a full window"`
+	Rereads         bool `json:"rereads" help:"a file that is read again is sent as what changed"`
+	ChunkSize       int  `json:"chunk_size" min:"200" help:"the most bytes in a chunk of the code index"`
+	MapTokens       int  `json:"map_tokens" min:"50" help:"the most tokens of the repo map"`
+}
+
+// Budget holds the limits on spending. A nil limit is none.
+type Budget struct {
+	DailyUSD    *float64 `json:"daily_usd" help:"the most for one day, across every Neovim"`
+	TurnUSD     *float64 `json:"turn_usd" help:"the most for one request, with all its rounds or places"`
+	ReplyTokens int      `json:"reply_tokens" help:"the length of reply for which a call reserves money"`
 }
 
 // Safety holds the settings behind the promises.
@@ -57,5 +79,10 @@ func defaultAgent() Agent {
 	return Agent{
 		Safety: Safety{Edits: "review", Write: "auto", Commands: "ask", Blocklist: true},
 		Tools:  Tools{Calls: "native", MaxRounds: 40, MaxResult: 24_000, CommandTimeout: 120},
+		Economy: Economy{
+			Summaries: true, Carry: true, KeepTurns: 2, SummarizeTurns: 3, SummarizeTokens: 4000,
+			CollapseAfter: 40_000, Rereads: true, ChunkSize: 2000, MapTokens: 1500,
+		},
+		Budget: Budget{ReplyTokens: 1000},
 	}
 }

@@ -45,6 +45,7 @@ func paneKeys() map[string]handler {
 		"send": (*Engine).send, "repaint": (*Engine).repaint, "propose": (*Engine).propose,
 		"next_answer": stepAnswer(1), "previous_answer": stepAnswer(-1),
 		"jump": (*Engine).jump, "to_chat": (*Engine).toChat, "system_written": (*Engine).setSystem,
+		"summary_written": (*Engine).setSummary,
 	}
 }
 

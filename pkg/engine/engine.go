@@ -71,6 +71,8 @@ type Engine struct {
 	cost     float64
 	voiced   bool   // the voice has been set in this host
 	told     string // the last status sent
+
+	summaries summaries
 }
 
 // New returns an engine. It touches neither disk nor network until a command needs them.

@@ -81,15 +81,25 @@ func (e *Engine) run(r *action.Request, show func([]turn.Event), deliver func(er
 	}
 	r.Show = func(events []turn.Event) {
 		e.post(func() {
-			for _, event := range events {
-				if used, ok := event.(turn.Used); ok {
-					e.cost += used.Cost
-				}
-			}
+			e.count(events)
 			show(events)
 		})
 	}
-	return e.launch(r.Op(), func(ctx context.Context) error { return pipeline.Run(ctx, r) }, deliver)
+	return e.launch(r.Op(), func(ctx context.Context) error { return pipeline.Run(ctx, r) }, func(err error) error {
+		if err = deliver(err); err == nil {
+			e.summarizeLater(r)
+		}
+		return err
+	})
+}
+
+// count adds to this Neovim's cost.
+func (e *Engine) count(events []turn.Event) {
+	for _, event := range events {
+		if used, ok := event.(turn.Used); ok {
+			e.cost += used.Cost
+		}
+	}
 }
 
 func (e *Engine) cancelAll(editor.Input) error {

@@ -3,6 +3,7 @@ package prompt
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"aide/pkg/llm"
 )
@@ -25,20 +26,49 @@ func Size(request llm.Request) int {
 	return tokens
 }
 
-// FitWindow drops a request's oldest exchanges until it fits, and returns how many messages went.
-// The newest exchange is never cut: if that alone is too long, it is an error.
-func FitWindow(request *llm.Request, model llm.Info) (dropped int, err error) {
-	tokens, room := Size(*request), Room(model.Window)
+// TooLong is the error for a request that nothing can make fit.
+func TooLong(tokens int, model llm.Info) error {
+	return &llm.Error{Code: llm.TooLong, Sentence: fmt.Sprintf(
+		"this needs about %d tokens, and %s has room for %d; send less, or pick a model with a larger window", tokens, model.Origin(), Room(model.Window))}
+}
+
+// DropOldest drops a request's oldest turns until it fits, or only the newest is left, and returns how many messages went.
+func DropOldest(request *llm.Request, room int) (dropped int) {
+	tokens := Size(*request)
 	for i, kept := 0, tokens; tokens > room && i < len(request.Messages); i++ {
 		if request.Messages[i].Role == llm.User {
 			dropped, tokens = i, kept
 		}
 		kept -= request.Messages[i].Tokens()
 	}
-	if tokens > room {
-		return 0, &llm.Error{Code: llm.TooLong, Sentence: fmt.Sprintf(
-			"this needs about %d tokens, and %s has room for %d; send less, or pick a model with a larger window", tokens, model.Origin(), room)}
-	}
 	request.Messages = request.Messages[dropped:]
+	return dropped
+}
+
+// FitWindow is DropOldest for a model's window. If the newest turn alone is too long, it is an error.
+func FitWindow(request *llm.Request, model llm.Info) (dropped int, err error) {
+	dropped = DropOldest(request, Room(model.Window))
+	if tokens := Size(*request); tokens > Room(model.Window) {
+		return 0, TooLong(tokens, model)
+	}
 	return dropped, nil
+}
+
+// CutResults takes that many tokens out of the tool results that end some messages, and tells the model so.
+func CutResults(messages []llm.Message, excess int) []llm.Message {
+	const leastKept = 200
+	const note = "\n[Cut to fit the context window; ask for less at once.]"
+	last := len(messages) - 1
+	if excess <= 0 || last < 0 || messages[last].Role != llm.ToolRole {
+		return messages
+	}
+	results := slices.Clone(messages[last].Parts)
+	total := messages[last].Tokens()
+	kept := max(total-excess-len(results)*llm.Tokens(2*len(note)), min(total, leastKept))
+	for i, result := range results {
+		if cut := shorten(result.Text, len(result.Text)*kept/total, Head) + note; len(cut) < len(result.Text) {
+			results[i].Text = cut
+		}
+	}
+	return append(slices.Clone(messages[:last]), llm.Message{Role: llm.ToolRole, Parts: results})
 }

@@ -37,6 +37,13 @@ type State struct {
 	System string `json:"system,omitempty"`
 	// Resume is a runner's token for its own copy of the conversation.
 	Resume string `json:"resume,omitempty"`
+	// Summary is replaced whole, never changed.
+	Summary *Summary `json:"summary,omitempty"`
+	// Collapsed is the id of the last entry whose tool results are sent as a line each.
+	Collapsed string `json:"collapsed,omitempty"`
+	// Scale is how many tokens the model ScaleOf counts for each that aide estimates.
+	Scale   float64 `json:"scale,omitempty"`
+	ScaleOf string  `json:"scale_of,omitempty"`
 }
 
 // Conversation is one path through the tree of messages, written to the store as it grows.
@@ -55,6 +62,16 @@ type Conversation struct {
 // New starts a conversation, which is stored with its first message.
 func New(db *store.Store, root, kind string) *Conversation {
 	return &Conversation{Root: root, Kind: kind, thread: db.Thread(store.Session{ID: store.NewID(), Root: root, Kind: kind})}
+}
+
+// Unstored starts a conversation that is kept nowhere.
+func Unstored(root, kind string) *Conversation { return &Conversation{Root: root, Kind: kind} }
+
+// Copy returns an unstored conversation that goes on from the same point.
+func (c *Conversation) Copy() *Conversation {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return &Conversation{Root: c.Root, Kind: c.Kind, title: c.title, state: c.state, entries: slices.Clone(c.entries)}
 }
 
 // Load continues a stored session.

@@ -7,8 +7,36 @@ import (
 	"aide/pkg/text"
 )
 
-// History is the conversation as it is sent: a view of the entries that every provider accepts.
-func (c *Conversation) History() []llm.Message { return Repair(c.Entries()) }
+// History is the conversation as it is sent: the summary, and the entries after it with old results collapsed,
+// in a form that every provider accepts.
+func (c *Conversation) History() []llm.Message {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	summary, cut := c.summarized()
+	var view []Entry
+	if !text.Blank(summary.Text) {
+		intro := "Notes that stand for the earlier part of this conversation:"
+		if summary.Through == "" {
+			intro = "Notes from earlier work in this project. Take up a task only when asked:"
+		}
+		view = append(view, Entry{Message: llm.Say(llm.User, intro+"\n<summary>\n"+text.Fenced(summary.Text, "")+"\n</summary>")})
+	}
+	// No summary stands for the message that a turn is still answering, or for the range that a command was given.
+	asked := cut
+	for 0 < asked && asked < len(c.entries) && c.entries[asked].Role != llm.User {
+		asked--
+	}
+	gone := after(c.entries, c.state.Collapsed)
+	for i, entry := range c.entries {
+		if i < gone && i >= cut && entry.Role == llm.ToolRole {
+			entry = collapsed(entry)
+		}
+		if i >= cut || i == asked || i == 0 && c.Kind != "chat" {
+			view = append(view, entry)
+		}
+	}
+	return Repair(view)
+}
 
 // Repair keeps only the text of broken replies, and gives each call exactly one result.
 // A stop or a crash can leave a call without one at any instant.
@@ -54,7 +82,8 @@ func results(calls []*llm.Call, following []Entry) llm.Message {
 
 // Guarded lists the files in the conversation that needed consent.
 func (c *Conversation) Guarded() []string {
-	var files []string
+	summary, _ := c.Summarized()
+	files := slices.Clone(summary.Guarded)
 	for _, entry := range c.Entries() {
 		files = append(files, entry.Guarded...)
 	}

@@ -15,8 +15,11 @@ import (
 //go:embed schema.sql
 var schema string
 
+//go:embed budget.sql
+var budgetSchema string
+
 // migrations[n] takes a database from version n to n+1. A released one never changes.
-var migrations = []string{schema}
+var migrations = []string{schema + budgetSchema}
 
 // OpenDatabase opens a private SQLite file that several hosts share, and brings it to the last of the migrations.
 func OpenDatabase(path string, migrations []string) (*sql.DB, error) {

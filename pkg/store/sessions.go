@@ -25,7 +25,7 @@ type Message struct {
 	Streamed string
 }
 
-// Thread writes one session. When another host has continued that session, it forks.
+// Thread writes one session. When another host has continued that session, it forks. A nil one stores nothing.
 type Thread struct {
 	store   *Store
 	session Session // belongs to the store's jobs
@@ -38,7 +38,7 @@ func (s *Store) Thread(session Session) *Thread { return &Thread{s, session} }
 func (s *Store) KeepSessions(keep bool) { s.forgetful.Store(!keep) }
 
 func (t *Thread) write(work func(*sql.Tx) error) {
-	if !t.store.forgetful.Load() {
+	if t != nil && !t.store.forgetful.Load() {
 		t.store.write(work)
 	}
 }

@@ -37,6 +37,7 @@ type editArgs struct {
 	Old        string         `json:"old_string"`
 	New        *string        `json:"new_string"`
 	ReplaceAll bool           `json:"replace_all"`
+	Symbol     string         `json:"symbol"`
 	StartLine  int            `json:"start_line"`
 	EndLine    int            `json:"end_line"`
 	Edits      []substitution `json:"edits"`
@@ -52,7 +53,11 @@ func editFile(ctx context.Context, env *Env, args editArgs) (Result, error) {
 	if args.Old != "" {
 		args.Edits = slices.Insert(args.Edits, 0, substitution{args.Old, args.New})
 	}
-	return env.rewrite(ctx, file, func(lines []string) ([]string, error) {
+	return env.rewrite(ctx, file, func(v change.View) ([]string, error) {
+		lines := v.Lines
+		if len(args.Edits) == 0 && args.Symbol != "" {
+			return env.replaceSymbol(ctx, file, filetype(file, v), lines, args)
+		}
 		if len(args.Edits) == 0 {
 			return env.replaceLines(file, lines, args)
 		}
@@ -72,7 +77,7 @@ func (env *Env) replaceLines(file project.Path, lines []string, args editArgs) (
 	last := cmp.Or(args.EndLine, args.StartLine)
 	switch current, _ := env.Memory.knows(file, lines); {
 	case args.StartLine == 0:
-		return nil, errors.New("give old_string, start_line or edits; create_file makes a new file")
+		return nil, errors.New("give old_string, symbol, start_line or edits; create_file makes a new file")
 	case args.New == nil:
 		return nil, errNoNew
 	case !current:
@@ -87,13 +92,11 @@ func (env *Env) replaceLines(file project.Path, lines []string, args editArgs) (
 	return text.Lines(text.Join(text.Apply(lines, []text.Edit{edit})) + "\n"), nil
 }
 
-// rewrite stages what edit makes of a file's lines, unless that has a placeholder for code.
-func (env *Env) rewrite(ctx context.Context, file project.Path, edit func([]string) ([]string, error)) (Result, error) {
-	var before change.View
+// stage stages what edit makes of a file, unless that has a placeholder for code.
+func (env *Env) stage(ctx context.Context, file project.Path, edit func(change.View) ([]string, error)) (before change.View, edits []text.Edit, err error) {
 	var after []string
-	var edits []text.Edit
-	err := env.Changes.Rewrite(ctx, env.Files, file, func(v change.View) (_ []string, err error) {
-		if after, err = edit(v.Lines); err != nil {
+	err = env.Changes.Rewrite(ctx, env.Files, file, func(v change.View) (_ []string, err error) {
+		if after, err = edit(v); err != nil {
 			return nil, err
 		}
 		before, edits = v, text.Diff(v.Lines, after)
@@ -102,6 +105,15 @@ func (env *Env) rewrite(ctx context.Context, file project.Path, edit func([]stri
 		}
 		return after, nil
 	})
+	if err == nil {
+		env.Memory.wrote(file, before.Lines, after)
+	}
+	return before, edits, err
+}
+
+// rewrite stages one file's edit, and announces it.
+func (env *Env) rewrite(ctx context.Context, file project.Path, edit func(change.View) ([]string, error)) (Result, error) {
+	before, edits, err := env.stage(ctx, file, edit)
 	if err != nil {
 		return Result{}, err
 	}
@@ -109,8 +121,8 @@ func (env *Env) rewrite(ctx context.Context, file project.Path, edit func([]stri
 	for _, e := range edits {
 		added, removed = added+len(e.Lines), removed+e.End-e.Start
 	}
-	env.Memory.wrote(file, before.Lines, after)
-	return env.staged(ctx, fmt.Sprintf("Edit %s:%d (+%d -%d)", file.Name, edits[0].Start+1, added, removed), file, before, after), nil
+	summary := fmt.Sprintf("Edit %s:%d (+%d -%d)", file.Name, edits[0].Start+1, added, removed)
+	return env.staged(ctx, summary, file, before, text.Apply(before.Lines, edits)), nil
 }
 
 // staged announces a change, and tells the model of the syntax errors that it added.
@@ -147,8 +159,8 @@ func createFile(ctx context.Context, env *Env, args createArgs) (Result, error) 
 	lines := text.Bare(text.Lines(args.Content))
 	switch err := env.Changes.Create(ctx, env.Files, file, args.Content); {
 	case errors.Is(err, change.ErrExists):
-		return env.rewrite(ctx, file, func(present []string) ([]string, error) {
-			if _, whole := env.Memory.knows(file, present); !whole && !text.Blank(text.Join(present)) {
+		return env.rewrite(ctx, file, func(v change.View) ([]string, error) {
+			if _, whole := env.Memory.knows(file, v.Lines); !whole && !text.Blank(text.Join(v.Lines)) {
 				return nil, fmt.Errorf("%w, and you have not read all of it as it is now; read it, or use edit_file", err)
 			}
 			return lines, nil

@@ -55,6 +55,12 @@ func askServer(ctx context.Context, env *Env, args serverArgs) (Result, error) {
 	return Result{answer, "LSP " + args.Kind + " " + cmp.Or(args.Symbol, args.Path)}, nil
 }
 
+// wordOf matches the last part of a symbol's name as a whole word.
+func wordOf(symbol string) *regexp.Regexp {
+	name := symbol[strings.LastIndexAny(symbol, ".:")+1:]
+	return regexp.MustCompile(`(?:^|[^\pL\pN_])(` + regexp.QuoteMeta(name) + `)(?:$|[^\pL\pN_])`)
+}
+
 // locate finds a symbol in its buffer. Models miscount columns, so they give its name.
 func (env *Env) locate(ctx context.Context, args serverArgs) (serverQuery, error) {
 	query := serverQuery{Kind: args.Kind, Buf: env.Buffer.Buf, Symbol: args.Symbol}
@@ -84,8 +90,14 @@ func (env *Env) locate(ctx context.Context, args serverArgs) (serverQuery, error
 		query.Col = len(text.Indent(doc.Lines[query.Row]))
 		return query, nil
 	}
-	name := args.Symbol[strings.LastIndexAny(args.Symbol, ".:")+1:]
-	word := regexp.MustCompile(`(?:^|[^\pL\pN_])(` + regexp.QuoteMeta(name) + `)(?:$|[^\pL\pN_])`)
+	word := wordOf(args.Symbol)
+	if args.Line == 0 { // its definition, rather than a comment that names it first
+		if s, err := definition(env.Parser.Outline(ctx, filetype(file, v), text.Join(doc.Lines)), args.Symbol, -1); err == nil {
+			query.Row = s.Start
+		} else if args.Kind == "rename" {
+			return query, fmt.Errorf("give the line that it is on, since %w", err)
+		}
+	}
 	for ; query.Row <= last; query.Row++ {
 		if match := word.FindStringSubmatchIndex(doc.Lines[query.Row]); match != nil {
 			query.Col = match[2]

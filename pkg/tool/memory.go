@@ -71,6 +71,23 @@ func (m *Memory) forget(file project.Path) {
 	delete(m.files, file.Abs)
 }
 
+// Fade notes that the model may no longer have all the text that it read, so it must read again to replace a file whole.
+func (m *Memory) Fade() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for path, s := range m.files {
+		s.whole = false
+		m.files[path] = s
+	}
+}
+
+// Copy returns a memory whose use leaves this one as it is.
+func (m *Memory) Copy() *Memory {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return &Memory{files: maps.Clone(m.files), news: slices.Clone(m.news), errors: maps.Clone(m.errors)}
+}
+
 // knows reports whether the model has read these very lines, in part and in whole.
 func (m *Memory) knows(file project.Path, lines []string) (current, whole bool) {
 	m.mu.Lock()
@@ -78,6 +95,20 @@ func (m *Memory) knows(file project.Path, lines []string) (current, whole bool) 
 	s := m.files[file.Abs]
 	current = s.read == versionOf(lines)
 	return current, current && s.whole
+}
+
+// outdated reports whether the model has read another version of a file than this.
+func (m *Memory) outdated(file project.Path, lines []string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	read := m.files[file.Abs].read
+	return read != version{} && read != versionOf(lines)
+}
+
+func (m *Memory) paths() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Collect(maps.Keys(m.files))
 }
 
 // Tell keeps something for the model's next request.

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"strconv"
 	"strings"
 
 	"aide/pkg/change"
 	"aide/pkg/permit"
 	"aide/pkg/project"
+	"aide/pkg/prompt"
 	"aide/pkg/syntax"
 	"aide/pkg/text"
 )
@@ -76,7 +76,7 @@ func readFile(ctx context.Context, env *Env, args readArgs) (Result, error) {
 		summary += fmt.Sprintf(":%d-%d", first, last)
 	}
 	if last < len(v.Lines) {
-		body += fmt.Sprintf("[%d lines in all; go on with start_line=%d]", len(v.Lines), last+1)
+		body += fmt.Sprintf("%s%d lines in all; go on with start_line=%d]", prompt.GoOn, len(v.Lines), last+1)
 	}
 	if v.Doc.Outdated {
 		body += "[This is the user's unsaved buffer; the file has also changed on disk.]"
@@ -84,9 +84,8 @@ func readFile(ctx context.Context, env *Env, args readArgs) (Result, error) {
 	return Result{body, summary}, nil
 }
 
-// numbered pads no number, since spaces cost tokens.
 func (env *Env) numbered(lines []string, first int) (body string, shown int) {
-	return env.fill(len(lines), func(i int) string { return strconv.Itoa(first+i) + "\t" + lines[i] })
+	return env.fill(len(lines), func(i int) string { return prompt.Numbered(lines, first, i) })
 }
 
 func filetype(file project.Path, v change.View) string {

@@ -37,12 +37,16 @@ func (env *Env) query(ctx context.Context, under, glob string) (project.Query, e
 type listArgs struct {
 	Path string `json:"path"`
 	Glob string `json:"glob"`
+	Map  bool   `json:"map"`
 }
 
 // mostListed is how many files are named before a list is summed up by folder.
 const mostListed = 300
 
 func listFiles(ctx context.Context, env *Env, args listArgs) (Result, error) {
+	if args.Map {
+		return env.repoMap(ctx, args.Path), nil
+	}
 	q, err := env.query(ctx, args.Path, args.Glob)
 	if err != nil {
 		return Result{}, err

@@ -13,6 +13,7 @@ import (
 	"aide/pkg/change"
 	"aide/pkg/config"
 	"aide/pkg/editor"
+	"aide/pkg/index"
 	"aide/pkg/llm"
 	"aide/pkg/permit"
 	"aide/pkg/store"
@@ -43,6 +44,8 @@ type Env struct {
 	Changes *change.Set
 	Store   *store.Store
 	Memory  *Memory
+	// Index opens the project's code index.
+	Index func() *index.Index
 	// Environ is the environment of a child process, which has no provider's key.
 	Environ func() []string
 	// Buffer is the user's buffer when the turn began, perhaps without its text.
@@ -67,11 +70,13 @@ var table = sync.OnceValue(func() []Tool {
 		core(row("read_file", permit.Read, readFile)),
 		core(row("list_files", permit.Read, listFiles)),
 		core(row("grep", permit.Read, grep)),
+		row("search_code", permit.Read, searchCode),
 		row("git_diff", permit.Read, gitDiff),
 		row("editor", permit.Read, useEditor),
 		row("lsp", permit.Read, askServer),
 		core(row("edit_file", permit.Edit, editFile)),
 		core(row("create_file", permit.Edit, createFile)),
+		row("rename_symbol", permit.Edit, renameSymbol),
 		row("file_op", permit.Edit, fileOp),
 		row(rememberTool, permit.Edit, remember),
 		core(row("run_command", permit.Run, runCommand)),

@@ -3,6 +3,7 @@ package turn
 
 import (
 	"context"
+	"errors"
 
 	"aide/pkg/llm"
 	"aide/pkg/session"
@@ -27,9 +28,18 @@ type Turn struct {
 	Field string
 	// Steer adds to the conversation whatever the user has said meanwhile, and reports whether there was any.
 	Steer func(context.Context) bool
+	// Background is as in llm.Request.
+	Background bool
+	// Clear comes before each call of a model, with its estimated tokens. An error forbids the call.
+	Clear func(ctx context.Context, request llm.Request, tokens int) error
+	// Compact summarizes all but about that many of the newest tokens. It is nil where summaries are off.
+	Compact func(ctx context.Context, keep int) error
 	// Emit never waits, and is safe for concurrent use.
 	Emit func(Event)
 }
+
+// ErrBudget is behind each error of a call that a budget stopped.
+var ErrBudget = errors.New("stopped by the budget")
 
 // Event is something that happened in a turn.
 type Event interface{ event() }

@@ -1,0 +1,141 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"aide/pkg/llm"
+	"aide/pkg/prompt"
+	"aide/pkg/session"
+	"aide/pkg/turn"
+)
+
+// Servers that count only what they had not cached, or that add a template to a tiny request, teach nothing.
+const leastScale, mostScale, leastSample = 0.5, 4, 500
+
+// learn corrects later estimates by what the server counted.
+func (r *rounds) learn(request llm.Request, counted int) {
+	estimate := prompt.Size(request)
+	if scale := math.Ceil(10*float64(counted)/float64(estimate)) / 10; estimate >= leastSample && scale > leastScale {
+		r.Conversation.Update(func(state *session.State) { state.Scale, state.ScaleOf = min(scale, mostScale), r.model.Origin() })
+	}
+}
+
+func (r *rounds) scale() float64 {
+	if state := r.Conversation.State(); state.ScaleOf == r.model.Origin() {
+		return state.Scale
+	}
+	return 1
+}
+
+// room is in the tokens of prompt.Size.
+func (r *rounds) room() int { return int(float64(prompt.Room(r.model.Window)) / r.scale()) }
+
+func (r *rounds) corrected(request llm.Request) int {
+	return int(float64(prompt.Size(request)) * r.scale())
+}
+
+// collapse reports whether any old results went.
+func (r *rounds) collapse(keep int) bool {
+	gone := r.Conversation.Collapse(keep)
+	if gone {
+		r.Env.Memory.Fade()
+	}
+	return gone
+}
+
+// thrifty is the history, once old results have gone in a batch. Between batches it only grows, so caches hold.
+func (r *rounds) thrifty(room int) []llm.Message {
+	history, results := r.Conversation.History(), 0
+	for _, message := range r.request(history, false).Messages {
+		if message.Role == llm.ToolRole && !session.IsCollapsed(message) {
+			results += message.Tokens()
+		}
+	}
+	if most := min(r.Env.Config.Economy.CollapseAfter, room*3/4); most > 0 && results > most && r.collapse(most/2) {
+		return r.Conversation.History()
+	}
+	return history
+}
+
+// fit makes the next request within a room. It gives up old results, then old exchanges for a summary (or, with
+// none to be had, outright), and last the end of the newest results. The user's last message is never cut.
+func (r *rounds) fit(ctx context.Context, room int) (llm.Request, error) {
+	history := r.thrifty(room)
+	build := func() llm.Request { return r.request(history, r.asText || len(r.tools) == 0) }
+	excess := func() int { return prompt.Size(build()) - room }
+	if request := build(); prompt.Size(request) <= room {
+		return request, nil
+	}
+	least := build()
+	for i, message := range slices.Backward(history) {
+		if message.Role == llm.User {
+			least.Messages = history[i : i+1]
+			break
+		}
+	}
+	if prompt.Size(least) > r.room() {
+		return least, prompt.TooLong(r.corrected(least), r.model)
+	}
+	if r.collapse(0) {
+		history = r.Conversation.History()
+	}
+	summarized := false
+	if excess() > 0 && r.Compact != nil {
+		err := r.Compact(ctx, room/4)
+		if ctx.Err() != nil || errors.Is(err, turn.ErrBudget) {
+			return least, cmp.Or(ctx.Err(), err)
+		}
+		if summarized = err == nil; !summarized {
+			r.notice("No summary could be made: " + err.Error())
+		}
+		history = r.Conversation.History()
+	}
+	// Outside a chat the first message has the range that is worked on.
+	if excess() > 0 && !summarized && r.Conversation.Kind == "chat" {
+		request := r.request(history, false)
+		if dropped := prompt.DropOldest(&request, prompt.Size(request)-excess()); dropped > 0 {
+			history = history[dropped:]
+			r.notice("The oldest turns did not fit, so the model does not see them.")
+		}
+	}
+	history = prompt.CutResults(history, excess())
+	r.Env.Memory.Fade()
+	request := build()
+	if prompt.Size(request) > r.room() {
+		return request, prompt.TooLong(r.corrected(request), r.model)
+	}
+	return request, nil
+}
+
+// notice tells the user a thing once in a turn.
+func (r *rounds) notice(message string) {
+	if !slices.Contains(r.noticed, message) {
+		r.noticed = append(r.noticed, message)
+		r.Emit(turn.Notice(message))
+	}
+}
+
+// next gets one reply. When the server finds the request too long, it is made smaller and sent once more.
+func (l Loop) next(ctx context.Context, r *rounds) (llm.Message, error) {
+	request, err := r.fit(ctx, r.room())
+	if err != nil {
+		return llm.Message{}, err
+	}
+	reply, err := l.reply(ctx, r, request)
+	if !llm.Is(err, llm.TooLong) || len(reply.Parts) > 0 {
+		return reply, err
+	}
+	fixed := prompt.Size(llm.Request{System: request.System, Tools: request.Tools})
+	smaller, failure := r.fit(ctx, (fixed+prompt.Size(request))/2)
+	if failure != nil {
+		return reply, failure
+	}
+	if prompt.Size(smaller) >= prompt.Size(request) {
+		return reply, err
+	}
+	return l.reply(ctx, r, smaller)
+}
