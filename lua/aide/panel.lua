@@ -174,6 +174,7 @@ function M.show(panel)
     end)
   end
   if panel.show == "focus" then
+    pane.fold(win, pane.get(panel.name).folds, true)
     api.nvim_set_current_win(win)
   end
 end

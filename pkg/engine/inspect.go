@@ -64,8 +64,7 @@ func drawSent(page *view.Page, sent action.Sent) {
 	}
 	page.Line(heading, "Dim")
 	fold := func(tokens int, label, gist, body string) {
-		title := fmt.Sprintf("%6s  %-9s %s", view.Tokens(tokens), label, text.Clip(text.Visible(gist), 50))
-		page.Fold(strings.TrimRight(title, " "), "Tool", text.Visible(body))
+		page.Fold(fmt.Sprintf("%s, %s tok: %s", label, view.Tokens(tokens), text.Clip(gist, 50)), "Tool", text.Visible(body))
 	}
 	if sent.System != "" {
 		fold(llm.Tokens(len(sent.System)), "system", text.Lines(sent.System)[0], sent.System)
