@@ -155,7 +155,9 @@ function M.show(panel)
   end
   local counted = math.min(api.nvim_buf_line_count(buf), rows) - 1
   local needed = api.nvim_win_text_height(win, { end_row = counted }).all + #(panel.below or {})
-  place.height = math.min(needed, place.height)
+  if #pane.get(panel.name).folds == 0 then -- which need room to open
+    place.height = math.min(needed, place.height)
+  end
   place.row = math.floor((rows - place.height - 2) / (aside and 1 or 2))
   if panel.question and asked and asked.on_top then
     place.row = 0

@@ -56,6 +56,10 @@ func (p *Pipeline) Summarize(ctx context.Context, r *Request, span session.Span)
 	if summary.Text, err = writer.fold(ctx, summary.Text, prompt.Join(parts), prompt.Room(writer.model.Window)/2, true); err != nil {
 		return err
 	}
+	if r.Op() == Compact.Op() {
+		r.Conversation.InUse.Lock()
+		defer r.Conversation.InUse.Unlock()
+	}
 	if !r.Conversation.Replace(span.Earlier, summary) {
 		return ErrOvertaken
 	}

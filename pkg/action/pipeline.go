@@ -49,6 +49,8 @@ func (p *Pipeline) Parser() syntax.Parser { return syntax.Parser{Lua: p.Lua} }
 func (p *Pipeline) Run(ctx context.Context, r *Request) (err error) {
 	r.Pipeline, r.omitted = p, &omissions{}
 	r.purse = newPurse()
+	r.Conversation.InUse.RLock()
+	defer r.Conversation.InUse.RUnlock()
 	followUp := r.Subject != nil
 	alias, typed := p.Models.splitAlias(strings.TrimSpace(r.Input.Text))
 	r.text, r.Input.Provider = typed, cmp.Or(alias, r.Input.Provider)

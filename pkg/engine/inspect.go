@@ -17,12 +17,8 @@ import (
 // inspect shows what the chat would send with a message, and what was sent last.
 func (e *Engine) inspect(in editor.Input) error {
 	pipeline, t := e.pipeline.Load(), e.chatThread(in)
-	a, _ := e.action("chat")
-	in.Op, in.Text = a.Op(), cmp.Or(in.Text, "(your next message)")
-	r := e.newRequest(a, in)
-	if _, err := e.begunChat(); err == nil {
-		r.Conversation, r.Changes.Root = t.conversation, t.conversation.Root
-	}
+	in.Text = cmp.Or(in.Text, "(your next message)")
+	r := e.chatRequest(t, in)
 	for _, it := range e.setsOf(t) {
 		r.Changes = it.changes
 	}

@@ -50,6 +50,9 @@ type State struct {
 // It is safe for concurrent use.
 type Conversation struct {
 	Root, Kind string
+	// InUse is read-locked during a turn, and locked to put in a summary from outside it.
+	// So the files that a message counts on the model having stay for the whole turn.
+	InUse sync.RWMutex
 
 	mu        sync.Mutex
 	thread    *store.Thread
