@@ -40,6 +40,7 @@ func BenchmarkBulkEdit(b *testing.B) {
 		r.measure("edit", func() {
 			began := time.Now()
 			r.call("Run", "")
+			r.await("AideApplied")
 			r.await("AideRequestFinished")
 			took = time.Since(began)
 		})
