@@ -11,6 +11,7 @@ local pane = require("aide.pane")
 ---@field keys? { name: string, label: string, op: string }[]
 ---@field spots? { row: integer, spot: aide.Spot }[]
 ---@field question? integer the waiting item whose body it shows
+---@field aside? boolean kept by a refresh
 ---@field editable? boolean
 ---@field below? [string, string][][]
 
@@ -124,11 +125,12 @@ function M.show(panel)
   if panel.show == "refresh" and not win then
     return
   end
+  panel.aside = panel.show == "aside" or panel.show == "refresh" and (panels[panel.name] or {}).aside
   panels[panel.name] = panel
   if panel.question then
     take_question(panel, buf)
   end
-  local aside, rows, columns = panel.show == "aside" or panel.question, vim.o.lines - vim.o.cmdheight - 1, vim.o.columns
+  local aside, rows, columns = panel.aside or panel.question, vim.o.lines - vim.o.cmdheight - 1, vim.o.columns
   local hint = M.bind(buf, "panel", panel.keys or {}, function(key)
     require("aide.command").key(key.op)
   end, function()

@@ -96,6 +96,9 @@ func commandOf(op string) command {
 }
 
 func (e *Engine) dispatch(in editor.Input) error {
+	if in.Cwd != "" { // the user gave it, and no autocommand
+		e.dismissResult()
+	}
 	if a, found := e.action(in.Op); found {
 		defer e.adoptLater(rootOf(in))
 		if a.Reports && e.chatThread(in).job != nil {

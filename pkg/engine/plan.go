@@ -39,6 +39,7 @@ func (e *Engine) makePlan(a action.Action, in editor.Input) error {
 			}
 			e.plan = p
 			e.showPlan(p, "refresh")
+			e.closeOnMove("plan")
 			e.inform("the plan is accepted; :AIPlan next takes its first step")
 		}})
 		return nil
@@ -116,7 +117,7 @@ func (e *Engine) closeStep(p *plan, how string) error {
 	p.closed[index], p.active = how, -1
 	then := "the plan is finished"
 	if next := p.open(""); next >= 0 {
-		then = "next: " + text.Clip(p.steps[next].Title, 45)
+		then = "next: " + text.Clip(p.steps[next].Title, 32)
 	}
 	e.showPlan(p, "refresh")
 	e.inform(fmt.Sprintf("step %d %s; %s", index+1, how, then))

@@ -52,30 +52,52 @@ func (e *Engine) execute(in editor.Input, command string, ended func(string)) {
 		panel.Line(text.Visible(strings.TrimRight(output, "\n")), "")
 		panel.Send(e.lua)
 	}
+	over := false
 	r.Show = func(events []turn.Event) {
 		if working, ok := events[len(events)-1].(turn.Working); ok {
-			e.post(func() { show("refresh", "running; :AICancel stops it\n"+working.Output) })
+			e.post(func() {
+				if !over { // the last frame can come after the result
+					show("refresh", "running; :AICancel stops it\n"+working.Output)
+				}
+			})
 		}
 	}
+	e.dismissResult()
 	show("aside", "running; :AICancel stops it")
 	var result tool.Result
 	e.occupy(func(ctx context.Context) (err error) {
 		result, err = pipeline.RunApproved(ctx, r, command)
 		return err
 	}, func(err error) {
+		over = true
 		if e.fail(err); err != nil {
 			e.closePanel("output")
 			ended(action.Status(err))
 			return
 		}
 		show("aside", result.Text)
+		e.closeOnMove("output")
+		e.resultShown = true
 		end := strings.Trim(result.Summary[strings.LastIndexByte(result.Summary, '(')+1:], ")")
+		summary := "ran " + text.Clip(command, 30) + " (" + end + ")"
 		if ended(end); end == "exit 0" {
-			e.inform(result.Summary)
+			e.inform(summary)
 		} else {
-			e.warn(result.Summary)
+			e.warn(summary)
 		}
 	})
 }
 
 func (e *Engine) closePanel(name string) { e.lua.Send("panel.close", map[string]string{"name": name}) }
+
+func (e *Engine) closeOnMove(name string) {
+	e.lua.Send("transient.watch", map[string]string{"name": name})
+}
+
+// dismissResult takes the last command's output out of the way of what comes next.
+func (e *Engine) dismissResult() {
+	if e.resultShown {
+		e.resultShown = false
+		e.closePanel("output")
+	}
+}
