@@ -12,6 +12,7 @@ local pane = require("aide.pane")
 ---@field preview boolean
 ---@field keys { name: string, label: string, ask?: string }[]
 ---@field ids string[] by line
+---@field rows table as for pane.patch
 
 local M = {}
 
@@ -82,6 +83,7 @@ function M.show(list)
   if not list.focus and not layout.window(list.name) then
     return
   end
+  pane.patch(list.rows)
   local buf, group = pane.get(list.name).buf, api.nvim_create_augroup("aide.list." .. list.name, {})
   local first, second = places(list)
   local function close()

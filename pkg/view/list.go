@@ -22,6 +22,7 @@ type List struct {
 	Preview bool      `msgpack:"preview"`
 	Keys    []ListKey `msgpack:"keys"`
 	IDs     []string  `msgpack:"ids"`
+	Rows    patch     `msgpack:"rows"`
 }
 
 // ListKey is an entry of `keys.list`.
@@ -48,9 +49,9 @@ func (l *List) Row(id, line, group, remark string) {
 	l.Marked(line, marks)
 }
 
-// Send draws the list.
+// Send draws the list in one call, so that no key meets new rows with old ids.
 func (l *List) Send(lua editor.Lua) {
-	(&Pane{Lua: lua, Name: l.Name}).Show(&l.Page)
+	l.Rows = patch{Name: l.Name, Lines: l.lines, Marks: l.marks}
 	lua.Send("list.show", l)
 }
 
