@@ -99,11 +99,7 @@ func (r *Request) partAt(place editor.Input) *Request {
 	part := r.part()
 	place.Cwd = r.Input.Cwd
 	part.Input, part.Target = place, Scope
-	part.Show = func(events []turn.Event) {
-		if events = slices.DeleteFunc(events, func(event turn.Event) bool { _, used := event.(turn.Used); return !used }); len(events) > 0 {
-			r.Show(events)
-		}
-	}
+	part.Show = r.showUsage
 	return part
 }
 

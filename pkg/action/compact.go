@@ -98,8 +98,11 @@ func (r *Request) summarizer(ctx context.Context) (writer *Request, err error) {
 	return writer, err
 }
 
+// showUsage shows nothing of a side request's events but what it cost.
 func (r *Request) showUsage(events []turn.Event) {
-	r.Show(slices.DeleteFunc(events, func(event turn.Event) bool { _, used := event.(turn.Used); return !used }))
+	if events = slices.DeleteFunc(events, func(event turn.Event) bool { _, used := event.(turn.Used); return !used }); len(events) > 0 {
+		r.Show(events)
+	}
 }
 
 // fold merges a transcript into a summary, in pieces of at most that many tokens.

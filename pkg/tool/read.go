@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"aide/pkg/change"
+	"aide/pkg/index"
 	"aide/pkg/permit"
 	"aide/pkg/project"
 	"aide/pkg/prompt"
@@ -60,8 +61,8 @@ func readFile(ctx context.Context, env *Env, args readArgs) (Result, error) {
 	}
 	if args.Outline {
 		var lines []string
-		for _, symbol := range env.Parser.Outline(ctx, filetype(file, v), text.Join(v.Lines)) {
-			lines = append(lines, fmt.Sprintf("%s%d-%d %s", strings.Repeat(" ", symbol.Depth), symbol.Start+1, symbol.End, cmp.Or(symbol.Signature, symbol.Name)))
+		if outline := index.Outline(ctx, env.Parser, filetype(file, v), text.Join(v.Lines)); outline != "" {
+			lines = text.Lines(outline)
 		}
 		return Result{env.list(lines, "It has no definitions; read its lines.", "grep for a name"), "Outline of " + file.Name}, nil
 	}
