@@ -92,11 +92,15 @@ local function buffers(name)
     shown.follows, vim.b[shown.buf].aide_conversation = true, name
     keys.bind(shown.buf, "chat", actions)
     keys.bind(shown.buf, "panel", { accept = send("accept_at"), reject = send("reject_at") })
-    local rendered = options.markdown == "auto" and (vim.g.loaded_render_markdown or package.loaded["render-markdown"])
-    if rendered or options.markdown == "off" then
+    shown.rendered = options.markdown == "auto"
+      and (vim.g.loaded_render_markdown or package.loaded["render-markdown"]) ~= nil
+    if shown.rendered or options.markdown == "off" then
       highlight.detach(shown)
     end
-    vim.bo[shown.buf].filetype = rendered and "markdown" or "aide"
+    vim.bo[shown.buf].filetype = shown.rendered and "markdown" or "aide"
+    if shown.rendered then
+      pcall(vim.treesitter.start, shown.buf)
+    end
   end
   function actions.sent()
     vim.tbl_map(pane.to_end, vim.fn.win_findbuf(pane.get(name).buf))

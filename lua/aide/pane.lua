@@ -8,6 +8,7 @@ local highlight = require("aide.highlight")
 ---@field painted table<integer, true> the lines whose marks are laid
 ---@field folds [integer, integer][]
 ---@field whole boolean false while it waits for the host to send it again
+---@field rendered? boolean whether render-markdown.nvim draws it
 ---@field follows? boolean whether a cursor at its end stays there
 
 local M = {}
@@ -117,6 +118,9 @@ function M.patch(patch)
     elseif from == 0 then
       api.nvim_win_set_cursor(win, { math.min(cursors[win][1], api.nvim_buf_line_count(pane.buf)), 0 })
     end
+  end
+  if pane.rendered then -- it notices changes in the current buffer alone
+    pcall(require("render-markdown").render, { buf = pane.buf, config = { anti_conceal = { enabled = false } } })
   end
 end
 

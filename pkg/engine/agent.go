@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"aide/pkg/action"
 	"aide/pkg/change"
@@ -64,12 +65,34 @@ func (e *Engine) author(set *change.Set) *thread {
 func (e *Engine) stage(t *thread, set *change.Set) {
 	t.staged = true
 	it := e.enlist(&item{changes: set, thread: t})
-	if set.Journal(e.store); e.config().Safety.Edits == "auto" {
+	if e.config().Safety.Edits == "auto" {
+		set.Journal(e.store)
 		e.fail(e.accept(it, change.Choice{}))
 	} else {
-		e.settle(it, it.refs)
+		e.settleSoon(it)
 	}
 	e.tellStatus()
+}
+
+// settleSoon journals and draws a whole set, but no more than a fifth of the time, so that many edits take linear time.
+func (e *Engine) settleSoon(it *item) {
+	if rest := time.Until(it.restsUntil); rest > 0 {
+		if !it.due {
+			it.due = true
+			time.AfterFunc(rest, func() {
+				e.post(func() {
+					if it.due = false; e.item(it.id) != nil {
+						e.settleSoon(it)
+					}
+				})
+			})
+		}
+		return
+	}
+	began := time.Now()
+	it.changes.Journal(e.store)
+	e.settle(it, it.refs)
+	it.restsUntil = time.Now().Add(4 * time.Since(began))
 }
 
 // report keeps for a set's model what became of some of its hunks.
@@ -120,7 +143,7 @@ func (e *Engine) stale(t *thread) (names []string) {
 	docs := e.unsavedDocs(t)
 	for _, it := range e.setsOf(t) {
 		names = append(names, it.changes.Names()...)
-		for _, ref := range it.refs {
+		for _, ref := range it.changes.Waiting() {
 			if doc, _ := e.files.Peek(e.ctx, ref); doc.Modified {
 				docs = append(docs, doc)
 			}

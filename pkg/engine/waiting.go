@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"aide/pkg/action"
 	"aide/pkg/change"
@@ -20,6 +21,9 @@ type item struct {
 	refs     []workspace.Ref // the files in which it is drawn
 	request  *action.Request // of a range edit, for refining it
 	refining bool
+	// While it grows, it is drawn again no sooner than restsUntil; due says that this is planned.
+	restsUntil time.Time
+	due        bool
 
 	question editor.Question
 	answered func(editor.Answer) // runs on the loop
