@@ -23,6 +23,7 @@ type Store struct {
 	report func(error)
 
 	forgetful atomic.Bool // conversations are not stored
+	making    atomic.Bool // the database is being created
 
 	// The rest belongs to the jobs.
 	db       *sql.DB
@@ -43,6 +44,8 @@ func (s *Store) open() error {
 	if s.db != nil || s.broken != nil {
 		return s.broken
 	}
+	s.making.Store(s.absent())
+	defer s.making.Store(false)
 	db, err := OpenDatabase(s.Path, migrations)
 	if err == nil {
 		db.SetMaxOpenConns(1)
@@ -55,6 +58,11 @@ func (s *Store) open() error {
 		s.broken = fmt.Errorf("the database %s cannot be used: %w. It is left as it is; editing works, but nothing is stored", s.Path, err)
 	}
 	return s.broken
+}
+
+func (s *Store) absent() bool {
+	_, err := os.Stat(s.Path)
+	return err != nil
 }
 
 func (s *Store) hostFile(host string) string {
