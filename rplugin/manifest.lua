@@ -566,8 +566,7 @@ return {
   max_text = 1.6777216e+07,
   names = {
     op = {
-      "compact",
-      "ping",
+      "condense",
       "ask",
       "explain",
       "find_bug",
@@ -599,6 +598,13 @@ return {
       "gloss",
       "chat",
       "pop_chat",
+      "edit_retry",
+      "plan",
+      "compact",
+      "chat_retry",
+      "orient",
+      "remember",
+      "ping",
     },
     output = {
       "answer",

@@ -135,7 +135,7 @@ func custom(name string, row config.Command) Action {
 
 // Names gives the sets of names that a configuration may use.
 func Names() map[string][]string {
-	names := map[string][]string{"op": {Compact.Op(), Ping.Op()}, "prompt": promptNames(), "persona": builtInPersonas()}
+	names := map[string][]string{"op": {Condense.Op()}, "prompt": promptNames(), "persona": builtInPersonas()}
 	for _, a := range Table {
 		names["op"] = append(names["op"], a.Op())
 		if !slices.Contains(names["prompt"], a.Op()) {

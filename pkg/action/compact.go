@@ -1,13 +1,16 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"aide/pkg/change"
+	"aide/pkg/editor"
 	"aide/pkg/llm"
 	"aide/pkg/prompt"
 	"aide/pkg/session"
@@ -72,19 +75,22 @@ func (p *Pipeline) Summarize(ctx context.Context, r *Request, span session.Span)
 // ErrOvertaken says that a summary was dropped, as the one that it was made from has been replaced.
 var ErrOvertaken = errors.New("the summary has changed meanwhile")
 
-// summarizer is a request on the model of `op_defaults.compact`. Without that, or without consent for it, it is on the chat's own.
+// summarizer is a request on the model that :AICompact names, else that of `op_defaults.compact`.
+// Without either, or without consent for it, it is on the chat's own.
 func (r *Request) summarizer(ctx context.Context) (writer *Request, err error) {
 	choices := []llm.Info{r.model}
-	if alias := r.Config.OpDefaults[Compact.Op()]; alias != "" {
-		choices = slices.Insert(choices, 0, llm.Info{Provider: alias})
+	var asked editor.Input
+	if r.Op() == Compact.Op() {
+		asked = r.Input
+	}
+	alias, stress := r.Models.splitAlias(strings.TrimSpace(asked.Text))
+	if alias = cmp.Or(alias, asked.Provider, r.Config.OpDefaults[Compact.Op()]); alias != "" || asked.Model != "" {
+		choices = slices.Insert(choices, 0, llm.Info{Provider: alias, Model: asked.Model})
 	}
 	for _, choice := range choices {
 		writer = &Request{
 			Action: Compact, Pipeline: r.Pipeline, Conversation: r.Conversation, Changes: &change.Set{}, Reach: Reach{Ask: r.Ask},
-			Show: r.showUsage, purse: r.purse, background: r.background,
-		}
-		if r.Op() == Compact.Op() {
-			writer.text = r.Input.Text
+			Show: r.showUsage, purse: r.purse, background: r.background, text: stress,
 		}
 		if writer.runner, err = r.Models.Runner(ctx, "chat", choice.Provider, choice.Model); err != nil {
 			return nil, err

@@ -127,9 +127,13 @@ func (r *Request) exchange(ctx context.Context, rec *recorder, followUp bool) er
 	return r.converse(ctx, rec)
 }
 
-// route is the operation under which `op_defaults` is looked up.
+// route is the operation under which `op_defaults` is looked up: the command that was given, else the action
+// that it runs, as a retry or a plan's step does.
 func (r *Request) route() string {
-	if r.Output == Chat && r.Config.OpDefaults[r.Op()] == "" {
+	switch {
+	case r.Config.OpDefaults[r.Input.Op] != "":
+		return r.Input.Op
+	case r.Output == Chat && r.Config.OpDefaults[r.Op()] == "":
 		return "chat"
 	}
 	return r.Op()

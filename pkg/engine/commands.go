@@ -11,10 +11,12 @@ import (
 
 type handler = func(*Engine, editor.Input) error
 
-// command is a command that calls no model through the pipeline.
+// command is a command that is no row of the pipeline's table.
 type command struct {
 	editor.Spec
 	run handler // nil when Lua does it all
+	// asks says that it can lead to a request, so that it is a key of `op_defaults`.
+	asks bool
 	// choices completes the argument. It runs off the loop.
 	choices func(e *Engine, in editor.Input) []string
 }
@@ -31,7 +33,7 @@ func commands() []command {
 		{Spec: spec{Name: "Rules", Help: "show the rules in force"}, run: (*Engine).showRules},
 		{Spec: spec{Name: "Menu", Help: "choose among the actions that fit here", Range: true, Reads: true}, run: (*Engine).showMenu},
 		{Spec: spec{Name: "Model", Help: "choose the provider and model", Args: "[name]"}, run: (*Engine).chooseModel, choices: (*Engine).modelNames},
-		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[$alias]"}, run: (*Engine).ping},
+		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[$alias]"}, asks: true, run: (*Engine).ping},
 		{Spec: spec{Name: "Config", Help: "show the configuration in force, keys hidden"}, run: (*Engine).showConfig},
 		{Spec: spec{Name: "Cancel", Help: "cancel everything that runs"}, run: (*Engine).cancelAll},
 		{Spec: spec{Name: "Log", Help: "open the log", First: "host.open_log"}},
@@ -69,6 +71,16 @@ func Specs() []editor.Spec {
 		specs = append(specs, c.Spec)
 	}
 	return specs
+}
+
+// Asking lists the operations beside the pipeline's table that can call a model.
+func Asking() (ops []string) {
+	for _, c := range commands() {
+		if c.asks {
+			ops = append(ops, editor.OpName(c.Name))
+		}
+	}
+	return ops
 }
 
 // Reserved lists the operations whose names a user's command cannot take.

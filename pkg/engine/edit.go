@@ -44,12 +44,13 @@ func (e *Engine) edit(a action.Action, in editor.Input) error {
 }
 
 // retryPlaces takes up what the last bulk edit left undone, in the same change set while that waits.
-func (e *Engine) retryPlaces(editor.Input) error {
+func (e *Engine) retryPlaces(in editor.Input) error {
 	earlier := e.unfinished
 	if earlier == nil {
 		return errors.New("no bulk edit has left places undone")
 	}
 	r := e.newRequest(earlier.Action, earlier.Input)
+	r.Input.Op, r.Input.Provider, r.Input.Model = in.Op, cmp.Or(in.Provider, r.Input.Provider), cmp.Or(in.Model, r.Input.Model)
 	r.Target, r.Left, r.Changes.Bulk = action.EachQuickfix, earlier.Left, earlier.Changes.Bulk
 	if earlier.Changes.Count(change.Pending) > 0 {
 		r.Changes = earlier.Changes

@@ -11,12 +11,12 @@ func memoryCommands() []command {
 		{Spec: spec{Name: "ChatSessions", Help: "list or search this project's chats; with !, every project's", Args: "[words]", Bang: true}, run: (*Engine).listSessions},
 		{Spec: spec{Name: "ChatExport", Help: "write the chat as Markdown or JSON; with !, over a file", Args: "[file]", Bang: true}, run: (*Engine).exportChat},
 		{Spec: spec{Name: "ChatFork", Help: "branch the chat at the message under the cursor", First: "chat.mark"}, run: (*Engine).forkChat},
-		{Spec: spec{Name: "ChatRetry", Help: "ask for a reply again, perhaps of another model", Args: "[model]", First: "chat.mark"}, run: (*Engine).retryReply, choices: (*Engine).modelNames},
+		{Spec: spec{Name: "ChatRetry", Help: "ask for a reply again, perhaps of another model", Args: "[model]", First: "chat.mark"}, asks: true, run: (*Engine).retryReply, choices: (*Engine).modelNames},
 		{Spec: spec{Name: "ChatRewind", Help: "propose the code as it was at the message under the cursor", First: "chat.mark"}, run: (*Engine).rewindCode},
 		{Spec: spec{Name: "Context", Help: "attach files: add, pin, remove, list, clear, or the tree", Args: "[verb] [path]"}, run: (*Engine).manageContext, choices: (*Engine).contextWords},
-		{Spec: spec{Name: "Orient", Help: "propose an overview of the project and its structure", Args: "[text]"}, run: (*Engine).orient},
+		{Spec: spec{Name: "Orient", Help: "propose an overview of the project and its structure", Args: "[text]"}, asks: true, run: (*Engine).orient},
 		{Spec: spec{Name: "Decision", Help: "add to the project's dated log of decisions", Args: "{text}", Ask: "Decision"}, run: (*Engine).noteDecision},
-		{Spec: spec{Name: "Remember", Help: "keep knowledge, as \"category: text\"", Args: "{text}", Ask: "Remember"}, run: (*Engine).noteKnowledge},
+		{Spec: spec{Name: "Remember", Help: "keep knowledge, as \"category: text\"", Args: "{text}", Ask: "Remember"}, asks: true, run: (*Engine).noteKnowledge},
 	}
 }
 

@@ -39,11 +39,17 @@ func (e *Engine) useModel(alias, model string) error {
 	return nil
 }
 
-// chooseModel takes "alias", "alias/model" or a model's name, and with none offers every provider's models.
+// chooseModel takes "alias", "alias/model" or a model's name. With "alias/" it offers that provider's models,
+// and with nothing every provider's.
 func (e *Engine) chooseModel(in editor.Input) error {
 	models, name := e.models(), strings.TrimPrefix(strings.TrimSpace(in.Text), "$")
-	alias, model, _ := strings.Cut(name, "/")
+	alias, model, slashed := strings.Cut(name, "/")
+	narrowed := slashed && model == "" && in.Provider == ""
 	switch {
+	case narrowed && !models.Has(alias):
+		return models.Unknown(alias)
+	case narrowed:
+		name = ""
 	case in.Provider != "" && !models.Has(in.Provider):
 		return models.Unknown(in.Provider)
 	case in.Provider != "":
@@ -58,6 +64,7 @@ func (e *Engine) chooseModel(in editor.Input) error {
 	e.background(func() (err error) {
 		if current, _, err = models.Current(e.ctx); err == nil {
 			choices, problems = models.Choices(e.ctx)
+			choices = slices.DeleteFunc(choices, func(c provider.Choice) bool { return narrowed && c.Provider != alias })
 		}
 		return err
 	}, func(err error) {
