@@ -78,8 +78,9 @@ func (e *Engine) openAnswer(t *thread, in editor.Input) {
 		e.inform("the earlier answer goes on; step to it from the float")
 	}
 	e.answers = append(e.answers[max(len(e.answers)-keptAnswers+1, 0):], t)
-	e.display(t)
+	// The window comes first, so that one closed at the sight of the text stays closed.
 	e.lua.Send("chat.answer", map[string]any{"buf": in.Buffer.Buf, "tick": in.Buffer.Tick, "cursor": in.Cursor})
+	e.display(t)
 }
 
 func stepAnswer(by int) func(*Engine, editor.Input) error {

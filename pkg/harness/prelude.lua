@@ -3,6 +3,7 @@ local EMBEDDER = 1
 
 vim.opt.runtimepath:prepend(vim.fn.escape(vim.env.CHECKOUT, ","))
 vim.opt.shortmess:append("I")
+vim.g.loaded_python3_provider = 0 -- Neovim would run each Python on PATH at the first Python file
 
 local harness = {}
 _G.harness = harness
