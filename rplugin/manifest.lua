@@ -532,7 +532,8 @@ return {
       op = "model",
     },
     {
-      args = "[$alias]",
+      args = "[model]",
+      complete = true,
       help = "send a tiny request, and show how it went",
       name = "Ping",
       op = "ping",

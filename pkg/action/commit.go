@@ -29,6 +29,8 @@ type Offer struct {
 	reverted []string // staged, but as in HEAD again in the work tree
 }
 
+var errNothingToCommit = errors.New("there is nothing to commit")
+
 // Survey finds what is staged or, with all or with nothing staged, every change.
 func Survey(ctx context.Context, in *project.Project, all bool) (Offer, error) {
 	if prefix, err := in.Git(ctx, "rev-parse", "--show-prefix"); err != nil {
@@ -50,7 +52,7 @@ func Survey(ctx context.Context, in *project.Project, all bool) (Offer, error) {
 		offer.Fingerprint, err = in.Git(ctx, "diff", "--cached", "--raw", "--no-abbrev")
 	}
 	if err == nil && len(offer.Files) == 0 {
-		err = errors.New("there is nothing to commit")
+		err = errNothingToCommit
 	}
 	return offer, err
 }
@@ -103,7 +105,9 @@ func (o Offer) List() string {
 
 // prepareCommit gives the model the repository's recent messages, the list of files and as much of the diff as fits.
 func prepareCommit(ctx context.Context, r *Request) (err error) {
-	if r.Offer, err = Survey(ctx, r.gate.Project, r.Input.Bang); err != nil {
+	if r.Offer, err = Survey(ctx, r.gate.Project, r.Input.Bang); errors.Is(err, errNothingToCommit) {
+		return r.blameUnsaved(ctx, err)
+	} else if err != nil {
 		return err
 	}
 	recent, err := r.gate.Project.RecentMessages(ctx, 10)

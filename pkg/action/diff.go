@@ -51,18 +51,47 @@ func (r *Request) sample(parts []prompt.Part) []prompt.Part {
 	return fitted
 }
 
+// UnsavedNames lists the project's buffers that hold changes which git cannot see.
+func (p *Pipeline) UnsavedNames(ctx context.Context, in *project.Project) (names []string) {
+	unsaved, _ := p.Unsaved(ctx, in) // it fails only as Neovim ends
+	for file := range unsaved {
+		names = append(names, text.Visible(strings.TrimPrefix(file, in.Root+"/")))
+	}
+	slices.Sort(names)
+	return names
+}
+
+// blameUnsaved adds the likely cause to the error for an empty diff, since an accepted range edit is not saved.
+func (r *Request) blameUnsaved(ctx context.Context, empty error) error {
+	if names := r.UnsavedNames(ctx, r.gate.Project); names != nil {
+		return fmt.Errorf("%w; first save %s", empty, strings.Join(names, ", "))
+	}
+	return empty
+}
+
+// diff reads a diff, and notes the unsaved buffers that one of the work tree misses.
+func (r *Request) diff(ctx context.Context, revision string) (project.Diff, error) {
+	diff, err := r.gate.Project.Diff(ctx, project.DiffSpec{Revision: revision})
+	if err == nil && !strings.Contains(revision, "..") {
+		for _, name := range r.UnsavedNames(ctx, r.gate.Project) {
+			r.omitted.add(name, "its unsaved changes")
+		}
+	}
+	return diff, err
+}
+
 func uncommitted(ctx context.Context, r *Request) ([]prompt.Part, error) {
-	diff, err := r.gate.Project.Diff(ctx, project.DiffSpec{})
+	diff, err := r.diff(ctx, "")
 	return r.sample(r.patches(diff.Files)), err
 }
 
 // changes reads the diff that the text's first word names. A sentence that begins with no revision is an instruction.
 func (r *Request) changes(ctx context.Context) (project.Diff, error) {
 	revision, rest, _ := strings.Cut(r.text, " ")
-	diff, err := r.gate.Project.Diff(ctx, project.DiffSpec{Revision: revision})
+	diff, err := r.diff(ctx, revision)
 	if err != nil && (rest != "" && !strings.Contains(revision, "..") || strings.IndexAny(revision, "#@") == 0) {
 		revision, rest = "", r.text
-		diff, err = r.gate.Project.Diff(ctx, project.DiffSpec{})
+		diff, err = r.diff(ctx, "")
 	}
 	r.text, r.notes = rest, []string{cmp.Or(revision, "uncommitted changes") + ", " + text.Count(len(diff.Files), "file")}
 	return diff, err
@@ -77,7 +106,7 @@ func eachBatch(ctx context.Context, r *Request) error {
 	batches := r.batch(r.patches(diff.Files))
 	switch len(batches) {
 	case 0:
-		return errors.New("there are no changes to review")
+		return r.blameUnsaved(ctx, errors.New("there are no changes to review"))
 	case 1:
 		r.given = batches[0]
 		return r.exchange(ctx, newRecorder(r), false)

@@ -33,7 +33,7 @@ func commands() []command {
 		{Spec: spec{Name: "Rules", Help: "show the rules in force"}, run: (*Engine).showRules},
 		{Spec: spec{Name: "Menu", Help: "choose among the actions that fit here", Range: true, Reads: true}, run: (*Engine).showMenu},
 		{Spec: spec{Name: "Model", Help: "choose the provider and model", Args: "[name]"}, run: (*Engine).chooseModel, choices: (*Engine).modelNames},
-		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[$alias]"}, asks: true, run: (*Engine).ping},
+		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[model]"}, asks: true, run: (*Engine).ping, choices: (*Engine).modelNames},
 		{Spec: spec{Name: "Config", Help: "show the configuration in force, keys hidden"}, run: (*Engine).showConfig},
 		{Spec: spec{Name: "Cancel", Help: "cancel everything that runs"}, run: (*Engine).cancelAll},
 		{Spec: spec{Name: "Log", Help: "open the log", First: "host.open_log"}},

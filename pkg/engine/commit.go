@@ -82,7 +82,7 @@ func (e *Engine) offerCommit(in *project.Project, offer action.Offer, message st
 	if failure != nil {
 		details = append(details, text.Visible(failure.Error()), "")
 	}
-	if unsaved := e.unsavedIn(in); len(unsaved) > 0 {
+	if unsaved := e.pipeline.Load().UnsavedNames(e.ctx, in); len(unsaved) > 0 {
 		details = append(details, "Unsaved changes are not committed: "+strings.Join(unsaved, ", "))
 	}
 	if len(offer.Withheld) > 0 {
@@ -97,15 +97,6 @@ func (e *Engine) offerCommit(in *project.Project, offer action.Offer, message st
 		}
 	}
 	e.ask(it)
-}
-
-func (e *Engine) unsavedIn(in *project.Project) (names []string) {
-	unsaved, _ := e.pipeline.Load().Unsaved(e.ctx, in) // it fails only as Neovim ends
-	for file := range unsaved {
-		names = append(names, text.Visible(strings.TrimPrefix(file, in.Root+"/")))
-	}
-	slices.Sort(names)
-	return names
 }
 
 // makeCommit commits what was listed, or nothing. After any failure the message waits again.

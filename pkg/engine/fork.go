@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"aide/pkg/action"
 	"aide/pkg/change"
@@ -104,12 +103,7 @@ func (e *Engine) retryReply(in editor.Input) error {
 	if p.asked < 0 {
 		return errNoChat
 	}
-	name := strings.TrimPrefix(strings.TrimSpace(in.Text), "$")
-	if alias, model, _ := strings.Cut(name, "/"); slices.Contains(e.models().Aliases(), alias) || model == "" && e.models().Has(alias) {
-		in.Provider, in.Model = alias, model
-	} else if name != "" {
-		in.Model = name
-	}
+	in = e.withNamedModel(in)
 	t, again := e.branch(p, p.asked), p.entries[p.asked]
 	in.Text = again.Typed
 	r := e.chatRequest(t, in)

@@ -127,8 +127,20 @@ func (e *Engine) modelNames(editor.Input) []string {
 	return names
 }
 
+// withNamedModel takes a command's text for "alias", "alias/model" or a model of the current provider.
+func (e *Engine) withNamedModel(in editor.Input) editor.Input {
+	name := strings.TrimPrefix(strings.TrimSpace(in.Text), "$")
+	if alias, model, _ := strings.Cut(name, "/"); slices.Contains(e.models().Aliases(), alias) || model == "" && e.models().Has(alias) {
+		in.Provider, in.Model = alias, model
+	} else if name != "" {
+		in.Model = name
+	}
+	in.Text = ""
+	return in
+}
+
 func (e *Engine) ping(in editor.Input) error {
-	r, began := e.newRequest(action.Ping, in), time.Now()
+	r, began := e.newRequest(action.Ping, e.withNamedModel(in)), time.Now()
 	var reply turn.Added
 	e.run(r, func(events []turn.Event) {
 		for _, event := range events {
