@@ -29,6 +29,12 @@ local function path_of(buf)
   return vim.uv.fs_realpath(name) or vim.fn.resolve(name)
 end
 
+---@param ref aide.Ref
+---@return string path resolved; empty when the buffer is gone or shows no file
+function M.path(ref)
+  return api.nvim_buf_is_loaded(ref.buf) and path_of(ref.buf) or ""
+end
+
 ---@param buf integer
 ---@return integer columns
 local function text_width(buf)

@@ -117,7 +117,7 @@ function M.given(event, typed)
     return M.visual()
   end
   local from, to, mode = vim.fn.getpos("'<"), vim.fn.getpos("'>"), vim.fn.visualmode()
-  local by_number = typed and typed:match("^[%s:]*[%d%%.$,;+-]+%s*AI")
+  local by_number = typed and typed:match("^(.-)AI") and not typed:match("^(.-)AI"):find("['*]")
   if event.range == 2 and mode ~= "" and from[2] == event.line1 and to[2] == event.line2 and not by_number then
     return region(from, to, mode, mode == "\22" and block_reached_line_ends())
   end

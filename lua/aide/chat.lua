@@ -125,7 +125,12 @@ local function show(name, place)
   local hint = name == "answer" and ANSWER_HINT or HINT
   place.input_height, place.hint = place.input_height or config.view().chat.input_height, keys.hint("chat", hint)
   place.input_hint = keys.hint("input", INPUT_HINT)
-  return layout.open(name, buf, input_buf, place), true
+  local fits, opened = pcall(layout.open, name, buf, input_buf, place)
+  if not fits then -- there is no room for a split
+    place.float = place.float or config.view().chat.popup
+    opened = layout.open(name, buf, input_buf, place)
+  end
+  return opened, true
 end
 
 ---@param place table

@@ -48,9 +48,9 @@ end
 function M.show(message)
   local text, before = "aide: " .. message.text, vim.o.messagesopt
   local source = debug.getinfo(vim.notify, "S").source
-  -- Neovim's own vim.notify has one line, so a longer message goes to the history and a corner.
+  -- Neovim's own vim.notify has one line at most, so a longer message goes to the history and a corner.
   local overflows = (source:find("vim/_editor") or source:find("vim/_core"))
-    and (text:find("\n") or api.nvim_strwidth(text) >= vim.v.echospace)
+    and (vim.o.cmdheight == 0 or text:find("\n") or api.nvim_strwidth(text) >= vim.v.echospace)
   vim.o.messagesopt = "wait:0," .. before:gsub("hit%-enter,?", ""):gsub("wait:%d+,?", ""):gsub(",$", "")
   pcall(vim.notify, text, vim.log.levels[message.level], { title = "aide" })
   vim.o.messagesopt = before

@@ -53,8 +53,19 @@ local function take_question(panel, buf)
     vim.bo[buf].modifiable, vim.bo[buf].undolevels = panel.editable, 1000
   end
   draw_below(panel, buf)
+  local group = api.nvim_create_augroup("aide.question", {})
+  api.nvim_create_autocmd("TabEnter", {
+    group = group,
+    callback = vim.schedule_wrap(function()
+      local shown = panels[panel.name]
+      if shown and M.is_open(shown) and not layout.window(shown.name) and vim.fn.getcmdwintype() == "" then
+        M.close(shown)
+        M.show(vim.tbl_extend("force", shown, { show = "aside" }))
+      end
+    end),
+  })
   api.nvim_create_autocmd({ "TextChanged", "TextChangedI" }, {
-    group = api.nvim_create_augroup("aide.question", {}),
+    group = group,
     buffer = buf,
     callback = function()
       M.show(vim.tbl_extend("force", panel, { show = "refresh" }))
@@ -146,7 +157,7 @@ function M.show(panel)
     title = " " .. panel.title .. " ",
     footer = #hint > 0 and hint or "",
     footer_pos = "right",
-    zindex = 55,
+    zindex = panel.question and 65 or 55, -- no message may cover what is to be approved
   }
   if win then
     api.nvim_win_set_config(win, place)

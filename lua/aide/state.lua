@@ -38,10 +38,10 @@ end
 ---@param status table
 function M.update(status)
   if (status.pending > 0) ~= (M.last.pending > 0) then
-    -- While something waits, a file that is opened may have hunks to show.
+    -- While something waits, a file that is opened or renamed may have hunks to show.
     local group = vim.api.nvim_create_augroup("aide.waiting", {})
     if status.pending > 0 then
-      vim.api.nvim_create_autocmd({ "BufWinEnter", "BufReadPost" }, {
+      vim.api.nvim_create_autocmd({ "BufWinEnter", "BufReadPost", "BufFilePost", "BufWritePost" }, {
         group = group,
         callback = function(event)
           return vim.bo[event.buf].buftype == "" and M.redraw(event.buf) or nil

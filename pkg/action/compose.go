@@ -68,8 +68,17 @@ func (r *Request) compose(ctx context.Context, followUp bool) (session.Entry, er
 
 // admit passes a range that the user chose through the gate.
 func (r *Request) admit(ctx context.Context, s *Subject) error {
-	if s.None || s.File.Abs == "" {
+	if s.None {
 		return nil
 	}
-	return r.gate.Send(ctx, s.File, permit.Chosen)
+	file := s.File
+	if file.Abs == "" { // it may still show a secret, as scp://host/.env does
+		if file, _ = r.gate.Project.Resolve(s.Name); file.Abs == "" {
+			file, _ = r.gate.Project.Resolve("/" + s.Name)
+		}
+		if s.Name == "" || !file.Secret {
+			return nil
+		}
+	}
+	return r.gate.Send(ctx, file, permit.Chosen)
 }

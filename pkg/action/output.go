@@ -120,17 +120,18 @@ func (s *Subject) editsOf(reply string) ([]text.Edit, error) {
 	original := s.Place.Of(s.Lines)
 	body, err := text.Extract(reply, original, text.Prose(s.Filetype))
 	switch {
-	case errors.Is(err, text.ErrAmbiguous):
+	case errors.Is(err, text.ErrAmbiguous), errors.Is(err, text.ErrPatch):
 		return nil, mendable{err}
 	case err != nil:
 		return nil, err
 	case text.Elided(original, body):
 		return nil, mendable{text.ErrElided}
 	}
+	body = s.Place.TrimEcho(s.Lines, text.Unquote(body, original, s.Filetype))
 	if !s.Place.Block || len(body) != len(original) {
 		body = text.KeepEdges(body, original)
 	}
-	rows, err := s.Place.Replace(s.Lines, text.Fit(s.Place.TrimEcho(s.Lines, body), s.Lines, s.Place, s.Range))
+	rows, err := s.Place.Replace(s.Lines, text.Fit(body, s.Lines, s.Place, s.Range))
 	if err != nil {
 		return nil, mendable{err}
 	}

@@ -57,3 +57,15 @@ func (s *Set) redirect(move *File, from, to string) {
 	})
 	s.Files = slices.Insert(s.Files, slices.Index(s.Files, move)+1, edits...)
 }
+
+// Follow moves a range edit to the name that its buffer has now, and reports whether that is a new one.
+func (s *Set) Follow(path string) (moved bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, file := range s.Files {
+		if file.Path != path {
+			file.Ref, file.Name, moved = workspace.Ref{Path: path}, s.nameOf(path), true
+		}
+	}
+	return moved
+}

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"aide/pkg/text"
 	"aide/pkg/workspace"
@@ -19,13 +20,33 @@ func (s *Set) Wrote(ref workspace.Ref, lines []string, row int) (source *Source,
 		case file.Op == Move && file.To == before.Path:
 			before = file.Ref
 		case file.Ref == ref || file.Ref == before:
-			if i := file.writer(lines, row); i >= 0 && file.Hunks[i].Source >= 0 {
+			i := file.writer(lines, row)
+			if i < 0 { // a formatter may have been at it
+				i = file.unspaced().writer(unspaced(lines), row)
+			}
+			if i >= 0 && file.Hunks[i].Source >= 0 {
 				found := s.Sources[file.Hunks[i].Source]
 				return &found, before
 			}
 		}
 	}
 	return nil, before
+}
+
+func unspaced(lines []string) []string {
+	bare := make([]string, len(lines))
+	for i, line := range lines {
+		bare[i] = strings.Join(strings.Fields(line), "")
+	}
+	return bare
+}
+
+func (f *File) unspaced() *File {
+	bare := &File{Base: unspaced(f.Base), Hunks: slices.Clone(f.Hunks)}
+	for i, hunk := range bare.Hunks {
+		bare.Hunks[i].Lines = unspaced(hunk.Lines)
+	}
+	return bare
 }
 
 // writer is the index of the accepted hunk that wrote a row, or -1.

@@ -48,8 +48,21 @@ func (e *Engine) draw(ref workspace.Ref) {
 	}
 }
 
-// redraw follows the user's typing, and their opening of a file that has hunks.
+// followBuffer keeps a range edit with its buffer when that is renamed, and reports whether it was.
+func (e *Engine) followBuffer(it *item) bool {
+	var path string
+	return it.request != nil && e.lua.Call(e.ctx, "buffer.path", workspace.Ref{Buf: it.request.Subject.Buf}, &path) == nil &&
+		path != "" && it.changes.Follow(path)
+}
+
+// redraw follows the user's typing, and their opening or renaming of a file that has hunks.
 func (e *Engine) redraw(in editor.Input) error {
+	for _, it := range slices.Clone(e.waiting) {
+		if it.request != nil && it.request.Subject.Buf == in.Buffer.Buf && e.followBuffer(it) {
+			it.changes.Journal(e.store)
+			e.settle(it, it.refs)
+		}
+	}
 	e.draw(workspace.Ref{Buf: in.Buffer.Buf})
 	return nil
 }

@@ -33,6 +33,7 @@ func (e *Engine) offer(it *item) error {
 		return errors.New(`edits are turned off (safety.edits = "off")`)
 	}
 	it = e.enlist(it)
+	e.followBuffer(it)
 	it.changes.Journal(e.store)
 	var err error
 	if e.config().Safety.Edits == "auto" {

@@ -36,7 +36,10 @@ func (e *Engine) why(in editor.Input) error {
 	var source *change.Source
 	found, own := provenance{asked: in}, slices.Clone(e.applied)
 	e.background(func() (err error) {
-		if source, err = e.sourceOf(subject.Ref(), subject.Lines, row, own); source != nil {
+		if source, err = e.sourceOf(subject.Ref(), subject.Lines, row, own); source == nil && err == nil {
+			source, err = e.sourceOf(workspace.Ref{Buf: subject.Buf}, subject.Lines, row, own) // before it had a name
+		}
+		if source != nil {
 			found.stored, _ = e.store.SessionOf(source.Message) // the rest is worth showing without it
 		}
 		return err

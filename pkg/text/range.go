@@ -139,9 +139,12 @@ func Paragraph(lines []string, row int) Range {
 	return r
 }
 
-// TrimEcho takes off a reply the rest of the range's lines, which some models repeat.
+// TrimEcho takes off a reply the text around the range, which some models repeat.
 // Short margins stay, since a bracket or a quote may well be meant.
 func (r Range) TrimEcho(lines, reply []string) []string {
+	if r.Linewise() {
+		return trimContext(reply, lines[:r.Start], r.Of(lines), lines[r.End:])
+	}
 	prefix, suffix := r.Margins(lines)
 	prefix = strings.TrimLeft(prefix, " \t")
 	if r.Block || len(strings.TrimSpace(prefix+suffix)) < 4 || prefix != "" && strings.HasPrefix(Join(r.Of(lines)), prefix) {

@@ -13,6 +13,7 @@ var (
 	ErrEmpty     = errors.New("the reply was empty")
 	ErrUnclosed  = errors.New("the reply ends inside its code block")
 	ErrAmbiguous = errors.New("the reply holds several code blocks")
+	ErrPatch     = errors.New("the reply is a diff, and not the new text")
 	ErrElided    = errors.New("the reply has a placeholder in place of code")
 )
 
@@ -44,7 +45,7 @@ func Fenced(body, language string) string {
 // Extract returns the replacement in a reply: all of it, or its one code block.
 // The original tells a wrapper from fences that belong to the text, as does prose, which says that any may.
 func Extract(reply string, original []string, prose bool) ([]string, error) {
-	lines := Lines(strings.ReplaceAll(reply, "\r\n", "\n"))
+	lines := peel(Lines(strings.ReplaceAll(reply, "\r\n", "\n")), original, prose)
 	body, err := unwrap(trimBlank(lines), original, prose)
 	switch {
 	case err != nil:
@@ -92,7 +93,7 @@ func unwrap(lines, original []string, prose bool) ([]string, error) {
 		fence, ok := ParseFence(line)
 		switch {
 		case !ok:
-		case rows == nil && (row == 0 || Indent(line) == ""):
+		case rows == nil && (row == 0 || Indent(line) == "" || !prose && numbered(lines[0])):
 			open, rows = fence, []int{row}
 		case rows != nil && strings.HasPrefix(fence.Mark, open.Mark) && len(Indent(line)) <= len(Indent(lines[rows[0]])):
 			rows = append(rows, row)
@@ -110,12 +111,14 @@ func unwrap(lines, original []string, prose bool) ([]string, error) {
 	}
 	hadFences := slices.ContainsFunc(original, func(line string) bool { _, ok := ParseFence(line); return ok })
 	switch {
-	case isContent(lines[first], open, outside, original, prose):
+	case (first > 0 || prose || hadFences) && isContent(lines[first], open, outside, original, prose):
 		return nil, nil
 	case !closed:
 		return nil, ErrUnclosed
 	case len(rows) > 2 && !prose && !hadFences:
 		return nil, ErrAmbiguous
+	case open.Info == "diff" && !prose && isPatchOf(lines[first+1:last], original):
+		return nil, ErrPatch
 	}
 	return lines[first+1 : last], nil
 }

@@ -40,6 +40,16 @@ var extractCases = []struct {
 		name: "bare Markdown, all reworded", prose: true, original: "# T\n'''\na\n'''\nmid\n''''\nb\n''''",
 		reply: "# U\n'''\na\n'''\nmiddle\n''''\nb\n''''", want: "# U\n'''\na\n'''\nmiddle\n''''\nb\n''''",
 	},
+	{name: "block on one line", reply: "'''x = 1'''", want: "x = 1"},
+	{name: "the prompt's tags", reply: "<selection>\n'''py\nx\n'''\n</selection>", want: "x"},
+	{name: "its own tags", original: "<selection>\n</selection>", reply: "<selection>\nx\n</selection>", want: "<selection>\nx\n</selection>"},
+	{name: "reasoning only closed", reply: "Try\n'''\ny\n'''\n</think>\n\nx", want: "x"},
+	{name: "closing tag in code", reply: "'''\na\n</think>\nb\n'''", want: "a\n</think>\nb"},
+	{name: "both tags in code", reply: "a\n<think>\n</think>\nb", want: "a\n<think>\n</think>\nb"},
+	{name: "under a step", reply: "1. Fix it:\n   '''py\n   x\n   '''", want: "   x"},
+	{name: "old code quoted after", original: "    y", reply: "'''py\n    x\n'''\nIt was:\n\n    y", want: "    x"},
+	{name: "diff", original: "y", reply: "'''diff\n-y\n+x\n'''", err: ErrPatch},
+	{name: "edited patch", original: "-y\n+x", reply: "'''diff\n-y\n+z\n'''", want: "-y\n+z"},
 	{name: "new example", prose: true, original: "Run it.", reply: "Run:\n'''sh\nmake\n'''", want: "Run:\n'''sh\nmake\n'''"},
 	{name: "selected block", prose: true, original: "'''\na\n'''", reply: "'''\nb\n'''", want: "'''\nb\n'''"},
 }
@@ -115,6 +125,25 @@ func TestFit(t *testing.T) {
 		got, err := c.r.Replace(lines, Fit(strings.Split(c.reply, "\n"), lines, c.r, c.r))
 		if err != nil || Join(got) != c.want {
 			t.Errorf("%s: got %q, %v", c.name, Join(got), err)
+		}
+	}
+}
+
+func TestRepeatedContextIsTrimmed(t *testing.T) {
+	lines := Lines("func first() {\n\tcount++\n}\n\nfunc second() {\n\tlog.Print(1)\n\tlog.Print(1)\n}")
+	for _, c := range []struct {
+		row         int
+		reply, want string
+	}{
+		{1, "func first() {\n\tcount--\n}", "\tcount--"},
+		{1, "\tcount--\n}\n\nfunc second() {", "\tcount--"},
+		{1, "if ok {\n\tcount--\n}", "if ok {\n\tcount--\n}"},
+		{1, "func first() {", "func first() {"},
+		{6, "\tlog.Print(1)\n\tmore()", "\tlog.Print(1)\n\tmore()"},
+		{5, "\tmore()\n\tlog.Print(1)", "\tmore()\n\tlog.Print(1)"},
+	} {
+		if got := Join(Range{Start: c.row, End: c.row + 1}.TrimEcho(lines, Lines(c.reply))); got != c.want {
+			t.Errorf("%q became %q", c.reply, got)
 		}
 	}
 }

@@ -95,7 +95,7 @@ func (env *Env) current(ctx context.Context, kind string) (Result, error) {
 		if name = file.Name; err != nil {
 			return Result{}, err
 		}
-	case now.Buffer.Name != "" || now.Buffer.TooLarge:
+	case now.Buffer.Name != "" || now.Buffer.Buftype != "" || now.Buffer.TooLarge: // a list or a preview can show a secret
 		return Result{}, errors.New("the buffer shows no file of the project; ask the user to select and send its text")
 	}
 	if kind == "selection" {
