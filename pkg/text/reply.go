@@ -93,7 +93,7 @@ func unwrap(lines, original []string, prose bool) ([]string, error) {
 		fence, ok := ParseFence(line)
 		switch {
 		case !ok:
-		case rows == nil && (row == 0 || Indent(line) == "" || !prose && numbered(lines[0])):
+		case rows == nil && (row == 0 || Indent(line) == "" || !prose && firstStep(lines[0])):
 			open, rows = fence, []int{row}
 		case rows != nil && strings.HasPrefix(fence.Mark, open.Mark) && len(Indent(line)) <= len(Indent(lines[rows[0]])):
 			rows = append(rows, row)
