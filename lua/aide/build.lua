@@ -61,13 +61,15 @@ function M.missing()
 end
 
 local LOCK = root .. "/bin/building"
+---A lock that is older was left behind, and its process number has gone to another.
+local LONGEST_BUILD_S = 600
 
 ---A link that names this process says that it builds, so that two Neovims build once.
 ---@return boolean taken false while another does
 local function take_turn()
   uv.fs_mkdir(root .. "/bin", tonumber("755", 8))
-  local builder = tonumber((uv.fs_readlink(LOCK)))
-  if builder and not uv.kill(builder, 0) then
+  local builder, link = tonumber((uv.fs_readlink(LOCK))), uv.fs_lstat(LOCK)
+  if builder and link and (not uv.kill(builder, 0) or os.time() - link.mtime.sec > LONGEST_BUILD_S) then
     uv.fs_unlink(LOCK)
   end
   local _, _, failure = uv.fs_symlink(tostring(uv.os_getpid()), LOCK)
