@@ -184,7 +184,7 @@ M.toggle_split, M.toggle_popup = toggle(false, M.split), toggle(true, M.popup)
 ---Opens the answer float. It takes focus only from a user who has done nothing since asking.
 ---@param asked { buf: integer, tick: integer, cursor: { row: integer } }
 function M.answer(asked)
-  local idle = api.nvim_get_mode().mode == "n"
+  local idle = api.nvim_get_mode().mode:find("^nt?$") ~= nil
     and api.nvim_get_current_buf() == asked.buf
     and api.nvim_buf_get_changedtick(0) == asked.tick
     and vim.fn.line(".") == asked.cursor.row + 1

@@ -64,6 +64,9 @@ end
 ---@param input table
 ---@param call aide.Call
 local function submit(spec, input, call)
+  if package.loaded["aide.notify"] then -- what it says is about an earlier command
+    require("aide.notify").toast()
+  end
   -- Windows open while the host works.
   local function open()
     return spec.first and require("aide.rpc").resolve(spec.first)(call)
@@ -151,6 +154,9 @@ function M.call(op, call)
   for _, name in ipairs({ "text", "provider", "model" }) do
     vim.validate(name, call[name], "string", true)
   end
+  vim.validate("range", call.range, function(range)
+    return type(range) == "table" and type(range[1]) == "number" and type(range[2]) == "number"
+  end, true, "a first and a last line")
   local spec = aide.specs[op]
   run(
     spec,

@@ -7,6 +7,26 @@ local M = {}
 local toast_window
 local toasts = 0
 
+---Moves a toast to the top whenever it would hide the line of the cursor.
+---@param win integer
+local function dodge_cursor(win)
+  local function dodge()
+    if not api.nvim_win_is_valid(win) then
+      return true
+    end
+    local top, left =
+      vim.o.lines - vim.o.cmdheight - 3 - api.nvim_win_get_height(win), vim.o.columns - api.nvim_win_get_width(win)
+    local row, col = unpack(api.nvim_win_get_position(0))
+    if row + vim.fn.winline() >= top and col + api.nvim_win_get_width(0) > left then
+      api.nvim_win_set_config(win, { relative = "editor", anchor = "NE", row = 0, col = vim.o.columns })
+      return true
+    end
+  end
+  if not dodge() then
+    api.nvim_create_autocmd({ "CursorMoved", "CursorMovedI", "InsertEnter" }, { callback = dodge })
+  end
+end
+
 ---Shows a text in a corner, in place of the one before.
 ---@param text? string none closes it
 ---@param seconds? number 0 keeps it
@@ -38,6 +58,7 @@ function M.toast(text, seconds)
   vim.wo[win].wrap, vim.wo[win].linebreak, toast_window = true, true, win
   api.nvim_win_set_height(win, math.min(api.nvim_win_text_height(win, {}).all, 12))
   if seconds ~= 0 then
+    dodge_cursor(win)
     vim.defer_fn(function()
       return mine == toasts and M.toast()
     end, (seconds or 8) * 1000)

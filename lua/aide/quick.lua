@@ -74,8 +74,8 @@ end
 
 ---Opens the chat's popup, but not under the hands of a user who is typing.
 local function open_popup()
-  if api.nvim_get_mode().mode ~= "n" then
-    api.nvim_create_autocmd("ModeChanged", { pattern = "*:n", once = true, callback = vim.schedule_wrap(open_popup) })
+  if not api.nvim_get_mode().mode:find("^nt?$") then
+    api.nvim_create_autocmd("ModeChanged", { pattern = "*:n*", once = true, callback = vim.schedule_wrap(open_popup) })
   elseif not require("aide.layout").window("chat") then
     require("aide.chat").popup()
   end

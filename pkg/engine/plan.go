@@ -62,7 +62,7 @@ func (e *Engine) planMeant(in editor.Input) (*plan, *item) {
 
 func planKey(verb string) handler {
 	return func(e *Engine, in editor.Input) error {
-		in.Text = verb
+		in.Op, in.Text = "plan", verb
 		return e.stepPlan(in)
 	}
 }
@@ -137,7 +137,9 @@ func (e *Engine) takeStep(p *plan, kind action.StepKind, in editor.Input) error 
 	}
 	p.active = index
 	if rootOf(in) != rootOf(p.asked) { // a step belongs to the project that it was planned for
+		op := in.Op
 		in = p.asked
+		in.Op = op
 	}
 	switch step := p.steps[index]; step.Kind {
 	case action.NoteStep:
