@@ -64,7 +64,9 @@ type Conversation struct {
 
 // New starts a conversation, which is stored with its first message.
 func New(db *store.Store, root, kind string) *Conversation {
-	return &Conversation{Root: root, Kind: kind, thread: db.Thread(store.Session{ID: store.NewID(), Root: root, Kind: kind})}
+	c := Unstored(root, kind)
+	c.thread = db.Thread(store.Session{ID: store.NewID(), Root: root, Kind: kind}, c.message)
+	return c
 }
 
 // Unstored starts a conversation that is kept nowhere.
@@ -83,7 +85,8 @@ func Load(db *store.Store, stored store.Session) (*Conversation, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conversation{Root: stored.Root, Kind: stored.Kind, title: stored.Title, thread: db.Thread(stored)}
+	c := &Conversation{Root: stored.Root, Kind: stored.Kind, title: stored.Title}
+	c.thread = db.Thread(stored, c.message)
 	if err := json.Unmarshal([]byte(stored.State), &c.state); err != nil {
 		return nil, fmt.Errorf("the saved chat is damaged: %w", err)
 	}
@@ -105,6 +108,22 @@ func encode(value any) string {
 	return string(data)
 }
 
+// lastMessage is the last of some entries as the store keeps it.
+func lastMessage(entries []Entry) store.Message {
+	last := len(entries) - 1
+	message := store.Message{ID: entries[last].ID, Data: encode(entries[last])}
+	if last > 0 {
+		message.Parent = entries[last-1].ID
+	}
+	return message
+}
+
+func (c *Conversation) message(id string) store.Message {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return lastMessage(c.entries[:after(c.entries, id)])
+}
+
 func (c *Conversation) head() string {
 	if len(c.entries) == 0 {
 		return ""
@@ -117,8 +136,8 @@ func (c *Conversation) append(entry Entry) {
 		c.title = text.Clip(entry.Typed, 80)
 	}
 	entry.ID = store.NewID()
-	c.thread.Append(store.Message{ID: entry.ID, Parent: c.head(), Data: encode(entry)}, c.title, encode(c.state))
 	c.entries = append(c.entries, entry)
+	c.thread.Append(lastMessage(c.entries), c.title, encode(c.state))
 }
 
 // Add appends an entry, or completes the reply under way with it, and returns its id.
@@ -128,7 +147,7 @@ func (c *Conversation) Add(entry Entry) string {
 	if c.streaming && entry.Role == llm.Assistant {
 		entry.ID = c.head()
 		c.entries[len(c.entries)-1] = entry
-		c.thread.Complete(entry.ID, encode(entry))
+		c.thread.Complete(lastMessage(c.entries), c.title, encode(c.state))
 	} else {
 		c.append(entry)
 	}
