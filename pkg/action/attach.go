@@ -9,7 +9,6 @@ import (
 
 	"aide/pkg/permit"
 	"aide/pkg/project"
-	"aide/pkg/prompt"
 	"aide/pkg/workspace"
 )
 
@@ -85,8 +84,9 @@ func (r *Request) attached(ctx context.Context, along *luggage) error {
 		if !file.Pinned {
 			part = r.abridge(ctx, part, along)
 		}
-		if !along.known(part) {
-			along.texts, sent = append(along.texts, part.String()), append(sent, file.Name)
+		whole := part.String()
+		if along.standing = append(along.standing, standing{whole, whole}); !along.known(whole) {
+			along.texts, sent = append(along.texts, whole), append(sent, file.Name)
 		}
 	}
 	const mostNamed = 5
@@ -125,8 +125,7 @@ func (p *Pipeline) ReadAttachment(ctx context.Context, file Attachment) (workspa
 }
 
 // known reports whether a part is the latest version of its file that the model has, or gets with this message.
-func (l *luggage) known(part prompt.Part) bool {
-	whole := part.String()
+func (l *luggage) known(whole string) bool {
 	opening := whole[:strings.IndexByte(whole, '\n')+1]
 	for _, message := range slices.Backward(slices.Concat(l.heard(), l.texts)) {
 		if strings.Contains(message, opening) {

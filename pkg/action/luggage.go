@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"aide/pkg/index"
@@ -22,6 +23,46 @@ type luggage struct {
 	images       []llm.Part
 	// heard gives the user's messages that the model still has.
 	heard func() []string
+	// standing is what the model must have for the whole turn, whichever message brought it.
+	standing []standing
+}
+
+// standing is a text, and the mark by which it is found in a message.
+type standing struct{ mark, text string }
+
+// restore serves as turn.Turn's Restore.
+func (r *Request) restore(history []llm.Message) []llm.Message {
+	if len(r.standing) == 0 {
+		return history
+	}
+	var lost []string
+	heard := usersTexts(history)
+	for _, s := range r.standing {
+		if !anyContains(heard, s.mark) {
+			lost = append(lost, s.text)
+		}
+	}
+	for i, message := range slices.Backward(history) {
+		if lost != nil && message.Role == llm.User {
+			message.Parts = slices.Clone(message.Parts)
+			message.Parts[0].Text = prompt.Join(nil, append(lost, message.Parts[0].Text)...)
+			return slices.Replace(slices.Clone(history), i, i+1, message)
+		}
+	}
+	return history
+}
+
+func usersTexts(history []llm.Message) (texts []string) {
+	for _, message := range history {
+		if message.Role == llm.User {
+			texts = append(texts, message.Text())
+		}
+	}
+	return texts
+}
+
+func anyContains(texts []string, mark string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, mark) })
 }
 
 func (l *luggage) add(content, note string) {
@@ -34,14 +75,8 @@ func (r *Request) informed() bool {
 }
 
 func (r *Request) pack(ctx context.Context) (*luggage, error) {
-	along := &luggage{heard: sync.OnceValue(func() (texts []string) {
-		for _, message := range r.Conversation.History() {
-			if message.Role == llm.User {
-				texts = append(texts, message.Text())
-			}
-		}
-		return texts
-	})}
+	along := &luggage{heard: sync.OnceValue(func() []string { return usersTexts(r.Conversation.History()) })}
+	defer func() { r.standing = along.standing }()
 	if err := r.mentioned(ctx, along); err != nil || !r.informed() {
 		return along, err
 	}

@@ -81,14 +81,22 @@ func (r *Request) recall(ctx context.Context, along *luggage) {
 	budget := r.memoryBudget()
 	for _, entry := range memory.Relevant(entries, question, index.Terms, r.Config.ProjectMemory.Entries) {
 		line := "- " + strings.TrimPrefix(entry.Category+": ", ": ") + entry.Text
-		known := slices.ContainsFunc(along.heard(), func(message string) bool { return strings.Contains(message, line+"\n") })
-		if tokens := llm.Tokens(len(line)); !known && tokens <= budget {
+		if !anyContains(along.heard(), line+"\n") {
+			tokens := llm.Tokens(len(line))
+			if tokens > budget {
+				continue
+			}
 			lines, budget = append(lines, line), budget-tokens
 		}
+		along.standing = append(along.standing, standing{line + "\n", recalled(line)})
 	}
 	if lines != nil {
-		along.add(prompt.Part{Tag: "project_memory", Text: text.Join(lines)}.String(), text.Count(len(lines), "note")+" from .ai/")
+		along.add(recalled(lines...), text.Count(len(lines), "note")+" from .ai/")
 	}
+}
+
+func recalled(lines ...string) string {
+	return prompt.Part{Tag: "project_memory", Text: text.Join(lines)}.String()
 }
 
 // layout lists a project's shallowest files first, so that a cut loses the deepest.

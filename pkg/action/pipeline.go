@@ -145,7 +145,7 @@ func (r *Request) converse(ctx context.Context, rec *recorder) error {
 	t := &turn.Turn{
 		Conversation: r.Conversation, Field: cmp.Or(r.Field, out.field), Emit: rec.emit,
 		Steer: func(ctx context.Context) bool { return r.steer(ctx, rec) },
-		Env:   r.env(rec), Background: r.background, Clear: rec.clear,
+		Env:   r.env(rec), Background: r.background, Clear: rec.clear, Restore: r.restore,
 	}
 	if r.Config.Economy.Summaries && r.Op() != Compact.Op() {
 		t.Compact = func(ctx context.Context, keep int) error { return r.compactNow(ctx, rec, keep) }
@@ -197,7 +197,7 @@ func (r *Request) steer(ctx context.Context, rec *recorder) (steered bool) {
 			continue
 		}
 		rec.emit(turn.Added{Entry: message})
-		steered = true
+		steered, r.standing = true, next.standing
 	}
 	return steered
 }

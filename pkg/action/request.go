@@ -56,6 +56,7 @@ type Request struct {
 	language   config.Language
 	given      []prompt.Part // context that the target or the output found
 	notes      []string      // labels of what goes along
+	standing   []standing    // of the latest message
 	omitted    *omissions
 	edits      []text.Edit // of the subject's lines
 	text       string      // the user's, less any $alias

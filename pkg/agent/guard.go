@@ -73,7 +73,7 @@ func (r *rounds) fit(ctx context.Context, room int) (llm.Request, error) {
 	least := build()
 	for i, message := range slices.Backward(history) {
 		if message.Role == llm.User {
-			least.Messages = history[i : i+1]
+			least.Messages = r.Restore(history[i : i+1])
 			break
 		}
 	}
@@ -85,7 +85,7 @@ func (r *rounds) fit(ctx context.Context, room int) (llm.Request, error) {
 	}
 	summarized := false
 	if excess() > 0 && r.Compact != nil {
-		err := r.Compact(ctx, room/4)
+		err := r.Compact(ctx, min(room/4, (room-prompt.Size(least))/2))
 		if ctx.Err() != nil || errors.Is(err, turn.ErrBudget) {
 			return least, cmp.Or(ctx.Err(), err)
 		}
@@ -95,12 +95,14 @@ func (r *rounds) fit(ctx context.Context, room int) (llm.Request, error) {
 		history = r.Conversation.History()
 	}
 	// Outside a chat the first message has the range that is worked on.
-	if excess() > 0 && !summarized && r.Conversation.Kind == "chat" {
+	for excess() > 0 && !summarized && r.Conversation.Kind == "chat" { // what is restored may call for more room
 		request := r.request(history, false)
-		if dropped := prompt.DropOldest(&request, prompt.Size(request)-excess()); dropped > 0 {
-			history = history[dropped:]
-			r.notice("The oldest turns did not fit, so the model does not see them.")
+		dropped := prompt.DropOldest(&request, prompt.Size(request)-excess())
+		if dropped == 0 {
+			break
 		}
+		history = history[dropped:]
+		r.notice("The oldest turns did not fit, so the model does not see them.")
 	}
 	history = prompt.CutResults(history, excess())
 	r.Env.Memory.Fade()

@@ -47,7 +47,7 @@ func (r *rounds) request(history []llm.Message, asText bool) llm.Request {
 	if r.Env.Config.Economy.Rereads {
 		history = prompt.Rereads(history)
 	}
-	request := llm.Request{System: r.Conversation.State().System, Field: r.Field, Messages: history, NoCalls: r.over != "", Background: r.Background}
+	request := llm.Request{System: r.Conversation.State().System, Field: r.Field, Messages: r.Restore(history), NoCalls: r.over != "", Background: r.Background}
 	for _, offered := range r.tools {
 		request.Tools = append(request.Tools, offered.Tool)
 	}

@@ -34,6 +34,8 @@ type Turn struct {
 	Clear func(ctx context.Context, request llm.Request, tokens int) error
 	// Compact summarizes all but about that many of the newest tokens. It is nil where summaries are off.
 	Compact func(ctx context.Context, keep int) error
+	// Restore gives the user's last message the attachments and notes that the history has lost with its older ones.
+	Restore func(history []llm.Message) []llm.Message
 	// Emit never waits, and is safe for concurrent use.
 	Emit func(Event)
 }
