@@ -146,11 +146,19 @@ function M.typed(event)
   end
 end
 
+local FIELDS =
+  { "text", "provider", "model", "bang", "range", "source", "target", "context_lines", "learner_level", "word" }
+
 ---@param op string
 ---@param call? aide.Call|string
 function M.call(op, call)
   vim.validate("call", call, { "table", "string" }, true)
   call = type(call) == "table" and call or { text = call }
+  for name in pairs(call) do
+    if not vim.list_contains(FIELDS, name) then
+      error(("aide: %s() has no field %s; there are: %s"):format(op, name, table.concat(FIELDS, ", ")), 0)
+    end
+  end
   for _, name in ipairs({ "text", "provider", "model" }) do
     vim.validate(name, call[name], "string", true)
   end

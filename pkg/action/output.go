@@ -71,6 +71,9 @@ func outputs() map[Output]output {
 type mendable struct{ error }
 
 func hasQuestion(r *Request) error {
+	if r.text != "" && r.Output != Language && text.Blank(r.Subject.Text) { // an empty buffer is no subject
+		r.Subject.None = true
+	}
 	if (r.text == "" || r.Output == Language) && r.Subject.empty() && r.wantsText() {
 		return errNothingThere
 	}

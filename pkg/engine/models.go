@@ -51,6 +51,8 @@ func (e *Engine) chooseModel(in editor.Input) error {
 	case narrowed:
 		name = ""
 	case in.Provider != "" && !models.Has(in.Provider):
+		e.told = "" // Lua has taken the choice for granted
+		e.tellStatus()
 		return models.Unknown(in.Provider)
 	case in.Provider != "":
 		return e.useModel(in.Provider, cmp.Or(in.Model, name))
