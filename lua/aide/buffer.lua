@@ -172,6 +172,38 @@ local function close_undo_step(buf)
   end)
 end
 
+---Replaces lines, and keeps the named marks on them, which Neovim would delete.
+---@param buf integer
+---@param edit { start: integer, stop: integer, lines?: string[] }
+---@param marks { mark: string, pos: integer[] }[]
+local function replace(buf, edit, marks)
+  local lines = edit.lines or {}
+  api.nvim_buf_set_lines(buf, edit.start, edit.stop, true, lines)
+  for _, mark in ipairs(#lines > 0 and marks or {}) do
+    local row = mark.pos[2]
+    if mark.pos[1] == buf and row > edit.start and row <= edit.stop and mark.mark:find("%a") then
+      api.nvim_buf_set_mark(buf, mark.mark:sub(2), math.min(row, edit.start + #lines), mark.pos[3] - 1, {})
+    end
+  end
+end
+
+---Neovim moves the cursor with the text, but not the other end of a live selection.
+---@param edits { start: integer, stop: integer, lines?: string[] }[]
+---@param anchor integer[] as from getpos(), before the edits
+local function keep_selection(edits, anchor)
+  local row = anchor[2]
+  for _, edit in ipairs(edits) do
+    row = row + (edit.stop < anchor[2] and #(edit.lines or {}) - (edit.stop - edit.start) or 0)
+  end
+  if row ~= vim.fn.line("v") then
+    local view = vim.fn.winsaveview()
+    vim.cmd.normal({ "o", bang = true })
+    vim.fn.cursor(row, anchor[3])
+    vim.cmd.normal({ "o", bang = true })
+    vim.fn.winrestview(view)
+  end
+end
+
 ---@param change { buf: integer, tick: integer, edits?: { start: integer, stop: integer, lines?: string[] }[] }
 ---@return boolean done false when the buffer has changed since it was read
 function M.edit(change)
@@ -181,8 +213,13 @@ function M.edit(change)
   end
   assert(vim.bo[buf].modifiable and not vim.bo[buf].readonly, "it is read-only or not modifiable")
   close_undo_step(buf)
+  local anchor = buf == api.nvim_get_current_buf() and vim.fn.mode():find("[vV\22]") and vim.fn.getpos("v")
+  local marks = vim.list_extend(vim.fn.getmarklist(buf), vim.fn.getmarklist())
   for i = #edits, 1, -1 do
-    api.nvim_buf_set_lines(buf, edits[i].start, edits[i].stop, true, edits[i].lines or {})
+    replace(buf, edits[i], marks)
+  end
+  if anchor then
+    keep_selection(edits, anchor)
   end
   close_undo_step(buf)
   -- Neovim leaves old rows on the screen when a line that has virtual lines is replaced.
@@ -194,7 +231,9 @@ function M.edit(change)
 end
 
 ---@param ref aide.Ref
+---@return boolean reformatted whether an autocommand changed the text
 function M.save(ref)
+  local tick = api.nvim_buf_get_changedtick(ref.buf)
   api.nvim_buf_call(ref.buf, function()
     vim.fn.mkdir(vim.fs.dirname(api.nvim_buf_get_name(0)), "p") -- Neovim 0.11 would take `++p` for a file's name
     local fixes = vim.bo.fixendofline
@@ -204,21 +243,32 @@ function M.save(ref)
     assert(saved, failure)
     vim.b.aide_outdated = nil
   end)
+  return api.nvim_buf_get_changedtick(ref.buf) > tick + 1 -- the write itself counts one
 end
 
----Closes a file's buffer and keeps its windows.
 ---@param ref aide.Ref
----@param successor? integer the buffer that they show instead
-function M.close(ref, successor)
+---@param successor? integer the buffer that its windows show instead
+local function close(ref, successor)
   local buf = M.find(ref)
   if buf and not vim.bo[buf].modified then
     for _, win in ipairs(vim.fn.win_findbuf(buf)) do
       successor = successor or api.nvim_create_buf(true, false)
       vim.bo[successor].buflisted = true
+      local fixed = vim.wo[win].winfixbuf
+      vim.wo[win].winfixbuf = false
       api.nvim_win_set_buf(win, successor)
+      vim.wo[win].winfixbuf = fixed
     end
-    api.nvim_buf_delete(buf, {})
+    if api.nvim_buf_is_valid(buf) then -- 'bufhidden' may have wiped it
+      api.nvim_buf_delete(buf, {})
+    end
   end
+end
+
+---Closes a file's buffer and keeps its windows.
+---@param ref aide.Ref
+function M.close(ref)
+  close(ref)
 end
 
 ---Follows a file that has appeared at a path.
@@ -231,7 +281,7 @@ function M.moved(move)
     end)
   end
   if M.find({ path = move.from }) then
-    M.close({ path = move.from }, vim.fn.bufadd(move.to))
+    close({ path = move.from }, vim.fn.bufadd(move.to))
   end
 end
 

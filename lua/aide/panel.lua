@@ -54,12 +54,14 @@ local function take_question(panel, buf)
   end
   draw_below(panel, buf)
   local group = api.nvim_create_augroup("aide.question", {})
-  api.nvim_create_autocmd("TabEnter", {
+  api.nvim_create_autocmd({ "TabEnter", "VimResized" }, {
     group = group,
     callback = vim.schedule_wrap(function()
       local shown = panels[panel.name]
-      if shown and M.is_open(shown) and not layout.window(shown.name) and vim.fn.getcmdwintype() == "" then
-        M.close(shown)
+      if shown and M.is_open(shown) and vim.fn.getcmdwintype() == "" then
+        if not layout.window(shown.name) then
+          M.close(shown)
+        end
         M.show(vim.tbl_extend("force", shown, { show = "aside" }))
       end
     end),

@@ -12,6 +12,7 @@ local redraw = require("aide.state").redraw
 ---@class aide.Review
 ---@field shown aide.Shown[] in the order of the buffer
 ---@field hinted { item: integer, row: integer }? where the keys were last shown
+---@field unfolded table<integer, true> the items whose folds have been opened once
 ---@field theirs table<string, table|false> the user's own mapping of each key
 ---@field timer uv.uv_timer_t
 ---@field group integer
@@ -170,7 +171,27 @@ local function begin(buf)
       finish(buf)
     end,
   })
-  return { shown = {}, theirs = theirs, timer = timer, group = group }
+  return { shown = {}, unfolded = {}, theirs = theirs, timer = timer, group = group }
+end
+
+---A closed fold would hide a hunk. One that the user closes again stays closed.
+---@param buf integer
+---@param hunks aide.Hunk[]
+local function unfold(buf, hunks)
+  local unfolded = reviews[buf].unfolded
+  local fresh = vim.tbl_filter(function(one)
+    return not unfolded[one.spot.item]
+  end, hunks)
+  for _, win in ipairs(vim.fn.win_findbuf(buf)) do
+    api.nvim_win_call(win, function()
+      for _, one in ipairs(fresh) do
+        unfolded[one.spot.item] = true
+        if vim.fn.foldclosed(one.stop) ~= -1 then
+          vim.cmd.foldopen({ range = { one.stop }, bang = true })
+        end
+      end
+    end)
+  end
 end
 
 ---@param drawing { buf: integer, tick: integer, first: boolean, last: boolean, hunks?: aide.Hunk[] }
@@ -191,6 +212,7 @@ function M.draw(drawing)
     review.hinted = with_keys and { item = one.spot.item, row = one.stop } or hinted
     table.insert(review.shown, { mark = hunk.draw(buf, one, with_keys), spot = one.spot })
   end
+  unfold(buf, hunks)
   if drawing.last and drawing.tick ~= api.nvim_buf_get_changedtick(buf) then
     redraw(buf)
   end

@@ -37,7 +37,8 @@ end
 ---@param failure any
 ---@return string
 local function plain(failure)
-  return (tostring(failure):gsub("^.-%.lua:%d+: ", ""):gsub("^Vim[^:]*:", ""):gsub("\nstack traceback.*", ""))
+  local text = tostring(failure):gsub("^.-%.lua:%d+: ", ""):gsub("^Lua: .-%.lua:%d+: ", "")
+  return (text:gsub("^Vim[^:]*:", ""):gsub("\nstack traceback.*", ""))
 end
 
 ---@param id integer

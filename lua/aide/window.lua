@@ -3,6 +3,15 @@ local api = vim.api
 
 local M = {}
 
+---Leaving a buffer can save it, by 'autowrite', or drop it, by 'bufhidden'.
+---@param win integer
+---@return boolean
+local function can_leave(win)
+  local options = vim.bo[api.nvim_win_get_buf(win)]
+  local kept = options.bufhidden == "hide" or options.bufhidden == "" and vim.o.hidden
+  return options.buftype == "" and (kept or not options.modified)
+end
+
 ---Takes the cursor along only with `focus`, and never changes the window in which the user is typing.
 ---@param show { buf: integer, row: integer, where: "window"|"split"|"vsplit"|"tab", focus?: boolean }
 function M.show(show)
@@ -19,7 +28,13 @@ function M.show(show)
     end)
   elseif show.where == "window" and shown ~= -1 and not busy(shown) then
     win = shown
-  elseif show.where ~= "window" or not win or busy(win) or not pcall(api.nvim_win_set_buf, win, show.buf) then
+  elseif
+    show.where ~= "window"
+    or not win
+    or busy(win)
+    or not can_leave(win)
+    or not pcall(api.nvim_win_set_buf, win, show.buf)
+  then
     win = api.nvim_open_win(show.buf, false, { win = win or -1, vertical = show.where == "vsplit" })
   end
   assert(win, "there is no window to show it in")

@@ -192,8 +192,12 @@ func (r Reviewer) edit(ctx context.Context, s *Set, f *File, doc workspace.Doc, 
 		outcome.Unsaved = append(outcome.Unsaved, doc)
 		return nil
 	}
-	if err := r.Files.Save(ctx, doc.Buf); err != nil {
+	formatted, err := r.Files.SaveFormatted(ctx, doc.Buf)
+	if err != nil {
 		return fmt.Errorf("edited, but not saved: %w", err)
+	}
+	if formatted != nil {
+		f.reformat(text.Apply(doc.Lines, edits), formatted)
 	}
 	return nil
 }

@@ -110,3 +110,16 @@ func (w Workspace) Edit(ctx context.Context, doc Doc, edits []text.Edit) error {
 func (w Workspace) Save(ctx context.Context, buf int) error {
 	return w.Lua.Call(ctx, "buffer.save", Ref{Buf: buf}, nil)
 }
+
+// SaveFormatted is Save, and gives the buffer's lines if a formatter changed them on the way.
+func (w Workspace) SaveFormatted(ctx context.Context, buf int) ([]string, error) {
+	var changed bool
+	if err := w.Lua.Call(ctx, "buffer.save", Ref{Buf: buf}, &changed); err != nil || !changed {
+		return nil, err
+	}
+	doc, _ := w.Peek(ctx, Ref{Buf: buf}) // it is saved, whatever has become of the buffer
+	if doc.Buf == 0 {
+		return nil, nil
+	}
+	return doc.Lines, nil
+}
