@@ -126,7 +126,7 @@ func (p *Pipeline) ReadAttachment(ctx context.Context, file Attachment) (workspa
 
 // known reports whether a part is the latest version of its file that the model has, or gets with this message.
 func (l *luggage) known(whole string) bool {
-	opening := whole[:strings.IndexByte(whole, '\n')+1]
+	opening := firstLine(whole)
 	for _, message := range slices.Backward(slices.Concat(l.heard(), l.texts)) {
 		if strings.Contains(message, opening) {
 			return strings.Contains(message, whole)

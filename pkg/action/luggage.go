@@ -74,8 +74,25 @@ func (r *Request) informed() bool {
 	return slices.Contains([]Output{Chat, Answer, Show, Edit}, r.Output)
 }
 
+func (r *Request) newLuggage() *luggage {
+	return &luggage{heard: sync.OnceValue(func() []string { return usersTexts(r.Conversation.History()) })}
+}
+
+// repack finds what must stand behind a message that is sent again. Any version of a file will do for it.
+func (r *Request) repack(ctx context.Context) error {
+	along := r.newLuggage()
+	r.recall(ctx, along)
+	err := r.attached(ctx, along)
+	for _, s := range along.standing {
+		r.standing = append(r.standing, standing{firstLine(s.mark), s.text})
+	}
+	return err
+}
+
+func firstLine(lines string) string { return lines[:strings.IndexByte(lines, '\n')+1] }
+
 func (r *Request) pack(ctx context.Context) (*luggage, error) {
-	along := &luggage{heard: sync.OnceValue(func() []string { return usersTexts(r.Conversation.History()) })}
+	along := r.newLuggage()
 	defer func() { r.standing = along.standing }()
 	if err := r.mentioned(ctx, along); err != nil || !r.informed() {
 		return along, err

@@ -115,6 +115,11 @@ func (r *Request) exchange(ctx context.Context, rec *recorder, followUp bool) er
 			return err
 		}
 	}
+	if r.Again != nil {
+		if err := r.repack(ctx); err != nil {
+			return err
+		}
+	}
 	message, err := r.compose(ctx, followUp)
 	if err != nil {
 		return err

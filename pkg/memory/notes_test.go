@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -13,6 +14,18 @@ func TestEntriesOfHandWrittenMarkdown(t *testing.T) {
 		got = append(got, entry.Category+"|"+entry.Text)
 	}
 	want := []string{"|Loose\nwords.", "Build|Run:\n\n```sh\n# not a heading\n\n- nor an item\n```", "Build|Next\n  - nested", "Build|Prose."}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPreferencesStandUnderAnyFormOfHeading(t *testing.T) {
+	var got []string
+	file := "Knowledge\n=====\n- a\n\nPreferences\n---\n- b\n\n### Style\n- c\n\n---\n\n## Build\n- d\n---\n## My **preferences**\ne"
+	for _, entry := range Entries(text.Lines(file)) {
+		got = append(got, fmt.Sprint(entry.Category, "|", entry.Text, "|", entry.Standing))
+	}
+	want := []string{"Knowledge|a|false", "Preferences|b|true", "Style|c|true", "Build|d|false", "My **preferences**|e|true"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

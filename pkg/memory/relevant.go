@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 )
-
-// Standing reports whether an entry holds for every request.
-func (e Entry) Standing() bool { return strings.HasPrefix(strings.ToLower(e.Category), "preference") }
 
 // Relevant returns the standing entries, and then at most some that share words with a question, best first.
 // Rare words count for more, and of two equal entries the later one wins.
@@ -18,7 +14,7 @@ func Relevant(entries []Entry, question string, terms func(string) []string, mos
 		asked[term] = nil
 	}
 	for i, entry := range entries {
-		if entry.Standing() {
+		if entry.Standing {
 			chosen = append(chosen, entry)
 			continue
 		}
