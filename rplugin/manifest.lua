@@ -484,6 +484,11 @@ return {
       op = "show_toggle",
     },
     {
+      help = "start a new conversation in the split of :AIShow",
+      name = "ShowReset",
+      op = "show_reset",
+    },
+    {
       args = "[word]",
       help = "look a word up in the dictionary",
       name = "Word",

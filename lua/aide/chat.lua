@@ -69,9 +69,10 @@ local function actions_of(name)
   end
   if name == "answer" then
     actions.next, actions.previous = send("next_answer"), send("previous_answer")
+  else
+    actions.reset = send(name .. "_reset")
   end
   if name == "chat" then
-    actions.reset = send("chat_reset")
     for action, op in pairs({ fork = "chat_fork", retry = "chat_retry" }) do
       actions[action] = function()
         command.call(op)

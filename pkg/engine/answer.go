@@ -41,6 +41,12 @@ func (e *Engine) answer(a action.Action, in editor.Input) error {
 
 const showPane = "show"
 
+func (e *Engine) resetShow(editor.Input) error {
+	e.unshown = nil
+	e.replaceThread(&thread{pane: showPane})
+	return nil
+}
+
 // show adds a turn to the split, after any that is under way.
 func (e *Engine) show(a action.Action, in editor.Input) error {
 	t := e.thread(editor.Input{Pane: showPane})

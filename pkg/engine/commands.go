@@ -26,6 +26,7 @@ type spec = editor.Spec
 func commands() []command {
 	return slices.Concat(agentCommands(), economyCommands(), memoryCommands(), []command{
 		{Spec: spec{Name: "ShowToggle", Help: "show or hide the split of :AIShow", First: "chat.toggle_preview"}},
+		{Spec: spec{Name: "ShowReset", Help: "start a new conversation in the split of :AIShow"}, run: (*Engine).resetShow},
 		{Spec: spec{Name: "Word", Help: "look a word up in the dictionary", Args: "[word]", Range: true, Reads: true}, run: (*Engine).lookUp},
 		{Spec: spec{Name: "Language", Help: "choose the pair of languages", Args: "[source:target]"}, run: (*Engine).chooseLanguage, choices: (*Engine).presetNames},
 		{Spec: spec{Name: "Persona", Help: "choose the persona", Args: "[name]"}, run: (*Engine).choosePersona, choices: (*Engine).personaNames},
