@@ -54,7 +54,7 @@ function M.draw(buf, hunk, with_keys)
     { virt_lines = lines, virt_lines_above = stop == 0 }
   )
   if stop == 0 then
-    style.reveal_top(buf, #lines)
+    style.reveal_top(buf)
   end
   for _, word in ipairs(hunk.words or {}) do
     local options = { end_col = word[3], hl_group = "AideOldWord", priority = 202, strict = false }

@@ -62,7 +62,7 @@ function M.show(spinner)
   spinners[spinner.id] = spinner
   place(spinner, spinner.start, spinner.stop)
   if spinner.start == 0 then
-    style.reveal_top(spinner.buf, vim.tbl_count(spinners))
+    style.reveal_top(spinner.buf)
   end
   if not timer then
     local interval = require("aide.config").view().spinner_interval
@@ -82,6 +82,7 @@ end
 function M.hide(spinner)
   if spinners[spinner.id] and api.nvim_buf_is_valid(spinner.buf) then
     api.nvim_buf_del_extmark(spinner.buf, namespace, spinner.id)
+    style.reveal_top(spinner.buf)
   end
   spinners[spinner.id] = nil
   if timer and not next(spinners) then

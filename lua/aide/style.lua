@@ -33,12 +33,12 @@ for group, link in pairs(links) do
   vim.api.nvim_set_hl(0, group, { link = link, default = true })
 end
 
----Scrolls virtual lines above a buffer's first line into view, which Neovim does not.
+---Scrolls virtual lines above a buffer's first line into view, and drops the filler of those that are gone.
 ---@param buf integer
----@param count integer
-function M.reveal_top(buf, count)
+function M.reveal_top(buf)
   for _, win in ipairs(vim.fn.win_findbuf(buf)) do
     vim.api.nvim_win_call(win, function()
+      local count = vim.api.nvim_win_text_height(win, { start_row = 0, end_row = 0 }).fill
       return vim.fn.line("w0") == 1 and vim.fn.winrestview({ topfill = count })
     end)
   end
