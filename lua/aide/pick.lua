@@ -51,8 +51,8 @@ function M.one(choice, _, done)
   vim.schedule(function()
     -- It also pages a list that is taller than the screen, and takes no answer until the last page.
     local pages = debug.getinfo(vim.ui.select, "S").source:find("vim/ui%f[%W]") and #choice.labels + 2 > vim.o.lines
-    local select = pages and select_in_window or vim.ui.select
-    select(choice.labels, { prompt = choice.title }, function(_, index)
+    local offer = pages and select_in_window or vim.ui.select
+    offer(choice.labels, { prompt = choice.title }, function(_, index)
       done(nil, index)
     end)
   end)
