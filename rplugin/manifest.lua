@@ -365,29 +365,6 @@ return {
       op = "tool",
     },
     {
-      args = "[YYYY-MM|YYYY|all]",
-      help = "show tokens and cost",
-      name = "Usage",
-      op = "usage",
-    },
-    {
-      args = "[text]",
-      help = "replace the chat so far by a summary, which may stress what you name",
-      name = "Compact",
-      op = "compact",
-    },
-    {
-      help = "edit the chat's summary",
-      name = "Summary",
-      op = "summary",
-    },
-    {
-      args = "[text]",
-      help = "show the chat's next request and the last one sent, part by part",
-      name = "Inspect",
-      op = "inspect",
-    },
-    {
       first = "chat.toggle_split",
       help = "show or hide the chat's split",
       name = "ChatToggle",
@@ -475,6 +452,29 @@ return {
       help = "keep knowledge, as \"category: text\"",
       name = "Remember",
       op = "remember",
+    },
+    {
+      args = "[YYYY-MM|YYYY|all]",
+      help = "show tokens and cost",
+      name = "Usage",
+      op = "usage",
+    },
+    {
+      args = "[text]",
+      help = "replace the chat so far by a summary, which may stress what you name",
+      name = "Compact",
+      op = "compact",
+    },
+    {
+      help = "edit the chat's summary",
+      name = "Summary",
+      op = "summary",
+    },
+    {
+      args = "[text]",
+      help = "show the chat's next request and the last one sent, part by part",
+      name = "Inspect",
+      op = "inspect",
     },
     {
       first = "chat.toggle_preview",
@@ -606,10 +606,10 @@ return {
       "pop_chat",
       "edit_retry",
       "plan",
-      "compact",
       "chat_retry",
       "orient",
       "remember",
+      "compact",
       "ping",
     },
     output = {

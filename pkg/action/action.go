@@ -36,7 +36,7 @@ type Action struct {
 }
 
 // Table lists the built-in actions.
-var Table = append([]Action{
+var Table = []Action{
 	{Name: "", Help: "ask about the code", Needs: "Ask", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Answer},
 	{Name: "Explain", Help: "explain the code", Target: Scope, Context: Code, Tools: permit.ReadOnly, Output: Answer},
 	{Name: "FindBug", Help: "find concrete bugs in the code", Target: Scope, Context: Code | Diagnostics, Tools: permit.ReadOnly, Output: Answer},
@@ -71,7 +71,10 @@ var Table = append([]Action{
 
 	{Name: "Translate", Help: "translate the text", Target: Paragraph, Context: Nearby, Output: Language, Field: "translation"},
 	{Name: "Gloss", Help: "explain the text's grammar and words", Target: Paragraph, Context: Nearby, Output: Language, Field: "grammar_notes"},
-}, chatActions...)
+
+	{Name: "Chat", Help: "open the chat in a split", First: "chat.split", Target: Selection, Context: Place, Tools: permit.All, Output: Chat},
+	{Name: "PopChat", Help: "open the chat in a float", First: "chat.popup", Target: Selection, Context: Place, Tools: permit.All, Output: Chat},
+}
 
 // Ping is the request behind :AIPing.
 var Ping = Action{Name: "Ping", Target: Selection, Output: Bare}

@@ -23,44 +23,6 @@ type command struct {
 
 type spec = editor.Spec
 
-func commands() []command {
-	return slices.Concat(agentCommands(), economyCommands(), memoryCommands(), []command{
-		{Spec: spec{Name: "ShowToggle", Help: "show or hide the split of :AIShow", First: "chat.toggle_preview"}},
-		{Spec: spec{Name: "ShowReset", Help: "start a new conversation in the split of :AIShow"}, run: (*Engine).resetShow},
-		{Spec: spec{Name: "Word", Help: "look a word up in the dictionary", Args: "[word]", Range: true, Reads: true}, run: (*Engine).lookUp},
-		{Spec: spec{Name: "Language", Help: "choose the pair of languages", Args: "[source:target]"}, run: (*Engine).chooseLanguage, choices: (*Engine).presetNames},
-		{Spec: spec{Name: "Persona", Help: "choose the persona", Args: "[name]"}, run: (*Engine).choosePersona, choices: (*Engine).personaNames},
-		{Spec: spec{Name: "System", Help: "edit your system prompt for this session; with !, restore it", Args: "[text]", Bang: true}, run: (*Engine).editSystem},
-		{Spec: spec{Name: "Rules", Help: "show the rules in force"}, run: (*Engine).showRules},
-		{Spec: spec{Name: "Menu", Help: "choose among the actions that fit here", Range: true, Reads: true}, run: (*Engine).showMenu},
-		{Spec: spec{Name: "Model", Help: "choose the provider and model", Args: "[name]"}, run: (*Engine).chooseModel, choices: (*Engine).modelNames},
-		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[model]"}, asks: true, run: (*Engine).ping, choices: (*Engine).modelNames},
-		{Spec: spec{Name: "Config", Help: "show the configuration in force, keys hidden"}, run: (*Engine).showConfig},
-		{Spec: spec{Name: "Cancel", Help: "cancel everything that runs"}, run: (*Engine).cancelAll},
-		{Spec: spec{Name: "Log", Help: "open the log", First: "host.open_log"}},
-		{Spec: spec{Name: "Restart", Help: "restart the host", First: "host.restart"}},
-	})
-}
-
-// paneKeys are the operations that only the keys of a conversation send.
-func paneKeys() map[string]handler {
-	return map[string]handler{
-		"send": (*Engine).send, "repaint": (*Engine).repaint, "propose": (*Engine).propose,
-		"next_answer": stepAnswer(1), "previous_answer": stepAnswer(-1),
-		"jump": (*Engine).jump, "to_chat": (*Engine).toChat, "system_written": (*Engine).setSystem,
-		"summary_written": (*Engine).setSummary,
-	}
-}
-
-// deliveries start an action by the kind of its output.
-func deliveries() map[action.Output]func(*Engine, action.Action, editor.Input) error {
-	return map[action.Output]func(*Engine, action.Action, editor.Input) error{
-		action.Answer: (*Engine).answer, action.Chat: (*Engine).chat, action.Edit: (*Engine).edit,
-		action.Language: (*Engine).answer, action.Show: (*Engine).show, action.Keys: (*Engine).edit, action.Commit: (*Engine).commit,
-		action.Command: (*Engine).command, action.Plan: (*Engine).makePlan, action.Work: (*Engine).implement,
-	}
-}
-
 // Specs lists every built-in command.
 func Specs() []editor.Spec {
 	var specs []editor.Spec
@@ -87,14 +49,6 @@ func Asking() (ops []string) {
 // Reserved lists the operations whose names a user's command cannot take.
 func Reserved() []string {
 	return append(slices.Sorted(maps.Keys(keys())), "hints")
-}
-
-// keys are the operations that only aide's own keys and autocommands send.
-func keys() map[string]handler {
-	all := paneKeys()
-	maps.Copy(all, reviewKeys())
-	maps.Copy(all, memoryKeys())
-	return all
 }
 
 func (e *Engine) action(op string) (action.Action, bool) { return e.pipeline.Load().Named(op) }
