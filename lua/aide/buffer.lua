@@ -214,9 +214,12 @@ function M.edit(change)
   assert(vim.bo[buf].modifiable and not vim.bo[buf].readonly, "it is read-only or not modifiable")
   close_undo_step(buf)
   local anchor = buf == api.nvim_get_current_buf() and vim.fn.mode():find("[vV\22]") and vim.fn.getpos("v")
-  local marks = vim.list_extend(vim.fn.getmarklist(buf), vim.fn.getmarklist())
+  local row, marks = vim.fn.line("."), vim.list_extend(vim.fn.getmarklist(buf), vim.fn.getmarklist())
   for i = #edits, 1, -1 do
     replace(buf, edits[i], marks)
+  end
+  if vim.fn.line(".") ~= row and vim.fn.mode(1):find("^[iR].?[cx]") then
+    vim.fn.complete(vim.fn.col("."), {}) -- a completion that began on another row would delete the rows between
   end
   if anchor then
     keep_selection(edits, anchor)
@@ -254,10 +257,13 @@ local function close(ref, successor)
     for _, win in ipairs(vim.fn.win_findbuf(buf)) do
       successor = successor or api.nvim_create_buf(true, false)
       vim.bo[successor].buflisted = true
-      local fixed = vim.wo[win].winfixbuf
+      local fixed, view = vim.wo[win].winfixbuf, api.nvim_win_call(win, vim.fn.winsaveview)
       vim.wo[win].winfixbuf = false
       api.nvim_win_set_buf(win, successor)
       vim.wo[win].winfixbuf = fixed
+      api.nvim_win_call(win, function()
+        vim.fn.winrestview(view)
+      end)
     end
     if api.nvim_buf_is_valid(buf) then -- 'bufhidden' may have wiped it
       api.nvim_buf_delete(buf, {})

@@ -16,6 +16,7 @@ end
 ---@param show { buf: integer, row: integer, where: "window"|"split"|"vsplit"|"tab", focus?: boolean }
 function M.show(show)
   local here, win = api.nvim_get_current_win(), require("aide.capture").window()
+  win = win and api.nvim_win_get_config(win).relative == "" and win or nil -- a float cannot be split
   local shown = vim.fn.bufwinid(show.buf)
   local function busy(window)
     return window == here and not show.focus and api.nvim_get_mode().mode ~= "n"

@@ -82,6 +82,11 @@ func wordOf(in editor.Input) string {
 	return word
 }
 
+func (e *Engine) showsSecret(in editor.Input) bool {
+	file, _ := e.pipeline.Load().Project(rootOf(in)).Resolve(cmp.Or(in.Buffer.Path, "/"+in.Buffer.Name))
+	return file.Secret
+}
+
 // lookUp runs the dictionary, and no model.
 func (e *Engine) lookUp(in editor.Input) error {
 	word, dictionary := wordOf(in), e.config().Dictionary
@@ -93,6 +98,8 @@ func (e *Engine) lookUp(in editor.Input) error {
 		return err
 	case word == "":
 		return errors.New("there is no word here; put the cursor on one, or give it")
+	case text.Blank(in.Text) && in.Options["word"] == nil && e.showsSecret(in):
+		return fmt.Errorf("%s may hold secrets, so no word of it was looked up; give the word after :AIWord", in.Buffer.Name)
 	case len(dictionary.Command) == 0:
 		return errors.New("dictionary.command is empty")
 	}
