@@ -7,6 +7,7 @@ local highlight = require("aide.highlight")
 ---@field marks string[] by line
 ---@field painted table<integer, true> the lines whose marks are laid
 ---@field folds [integer, integer][]
+---@field spots? { row: integer, spot: aide.Spot }[] what waits from each of these rows on
 ---@field whole boolean false while it waits for the host to send it again
 ---@field rendered? boolean whether render-markdown.nvim draws it
 ---@field follows? boolean whether a cursor at its end stays there
@@ -91,8 +92,16 @@ local function at_end(pane, win)
   return api.nvim_win_get_cursor(win)[1] >= (fold and fold[2] == last and fold[1] + 1 or last)
 end
 
+---@class aide.Patch
+---@field name string
+---@field from integer
+---@field lines? string[]
+---@field marks? string[]
+---@field folds? [integer, integer][]
+---@field spots? table[]
+
 ---Replaces a pane's rows from one on.
----@param patch { name: string, from: integer, lines?: string[], marks?: string[], folds?: [integer, integer][] }
+---@param patch aide.Patch
 function M.patch(patch)
   local pane, from, folds = M.get(patch.name), patch.from, patch.folds or {}
   pane.whole = pane.whole or from == 0
@@ -102,6 +111,9 @@ function M.patch(patch)
   local windows, following, cursors = vim.fn.win_findbuf(pane.buf), {}, {}
   for _, win in ipairs(windows) do
     following[win], cursors[win] = pane.follows and (from == 0 or at_end(pane, win)), api.nvim_win_get_cursor(win)
+  end
+  if from == 0 then
+    pane.spots = patch.spots
   end
   highlight.replace(pane, from, patch.marks or {})
   vim.bo[pane.buf].modifiable = true

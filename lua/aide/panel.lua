@@ -9,7 +9,6 @@ local pane = require("aide.pane")
 ---@field title string
 ---@field show "focus"|"aside"|"refresh"
 ---@field keys? { name: string, label: string, op: string }[]
----@field spots? { row: integer, spot: aide.Spot }[]
 ---@field question? integer the waiting item whose body it shows
 ---@field aside? boolean kept by a refresh
 ---@field editable? boolean
@@ -78,7 +77,7 @@ end
 ---@return aide.Spot?
 function M.under_cursor()
   local panel, found = panels[require("aide.buffer").pane(0)], nil
-  for _, from in ipairs(panel and panel.spots or {}) do
+  for _, from in ipairs(panel and pane.get(panel.name).spots or {}) do
     found = from.row < vim.fn.line(".") and from.spot or found
   end
   return found
@@ -200,7 +199,7 @@ end
 ---@param target { name: string, item: integer }
 function M.reveal(target)
   local win = layout.window(target.name)
-  for _, from in ipairs(win and panels[target.name].spots or {}) do
+  for _, from in ipairs(win and pane.get(target.name).spots or {}) do
     if win and from.spot.item == target.item then
       return api.nvim_win_set_cursor(win, { from.row + 1, 0 })
     end

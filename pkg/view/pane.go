@@ -12,6 +12,7 @@ type Pane struct {
 	Lua  editor.Lua
 	Name string
 
+	spots []RowSpot // they go with the rows, so that no key meets one without the other
 	page  *Page
 	lines []string // what Lua has
 	marks []markdown.Marks
@@ -23,6 +24,7 @@ type patch struct {
 	Lines []string         `msgpack:"lines"`
 	Marks []markdown.Marks `msgpack:"marks"`
 	Folds [][2]int         `msgpack:"folds"`
+	Spots []RowSpot        `msgpack:"spots,omitempty"`
 }
 
 // patchRows is as much as the editor takes without a stall.
@@ -53,7 +55,9 @@ func (p *Pane) Show(page *Page) {
 				next.Folds = append(next.Folds, fold)
 			}
 		}
-		slices.Reverse(next.Folds)
+		if slices.Reverse(next.Folds); from == 0 {
+			next.Spots = p.spots
+		}
 		p.Lua.Send("pane.patch", next)
 		if from = to; from == page.Len() {
 			return

@@ -18,7 +18,7 @@ type Panel struct {
 	Show string `msgpack:"show"`
 	Keys []Key  `msgpack:"keys"`
 	// Spots say what waits from each of their rows on.
-	Spots []RowSpot `msgpack:"spots"`
+	Spots []RowSpot `msgpack:"-"`
 	// Question is the waiting item whose body the page is, if any.
 	Question int  `msgpack:"question,omitempty"`
 	Editable bool `msgpack:"editable"`
@@ -72,6 +72,6 @@ func (p *Panel) Under(content, group string) {
 // Send draws the panel.
 func (p *Panel) Send(lua editor.Lua) {
 	p.end()
-	(&Pane{Lua: lua, Name: p.Name}).Show(&p.Page)
+	(&Pane{Lua: lua, Name: p.Name, spots: p.Spots}).Show(&p.Page)
 	lua.Send("panel.show", p)
 }
