@@ -52,9 +52,9 @@ type Entry struct {
 }
 
 var (
-	heading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(#{1,6})\s+(.*?)[\s#]*$`) })
+	heading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(#{1,6})[\s\pZ]+(.*?)[\s#]*$`) })
 	rule    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ {0,3}(=+|-{2,})\s*$`) })
-	bullet  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[-*+]|\d+[.)])\s+`) })
+	bullet  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[-*+]|\d+[.)])[\s\pZ]+`) })
 )
 
 // headingAt gives the level and title of the heading at a row, or 0. One that is underlined must start its paragraph.

@@ -21,7 +21,7 @@ func TestEntriesOfHandWrittenMarkdown(t *testing.T) {
 
 func TestPreferencesStandUnderAnyFormOfHeading(t *testing.T) {
 	var got []string
-	file := "Knowledge\n=====\n- a\n\nPreferences\n---\n- b\n\n### Style\n- c\n\n---\n\n## Build\n- d\n---\n## My **preferences**\ne"
+	file := "Knowledge\n=====\n- a\n\nPreferences\n---\n- b\n\n###\u00a0Style\n-\u00a0c\n\n---\n\n## Build\n- d\n---\n## My **preferences**\ne"
 	for _, entry := range Entries(text.Lines(file)) {
 		got = append(got, fmt.Sprint(entry.Category, "|", entry.Text, "|", entry.Standing))
 	}
