@@ -22,6 +22,8 @@ const (
 	batch = 8 << 20
 	// clockTick is the longest that a file system's clock stands still. Two writes within it may leave one stamp.
 	clockTick = 10 * time.Millisecond
+	// frugal makes a build's buffers small, since SQLite's allocator never gives their memory back.
+	frugal = "PRAGMA cache_size = -256; INSERT INTO words (words, rank) VALUES ('hashsize', 131072)"
 )
 
 // update brings the index level with the disk, unless another host is doing so. A damaged one is built anew.
@@ -58,6 +60,10 @@ func (x *Index) write(ctx context.Context, files []file) error {
 		return err
 	}
 	defer func() { _ = db.Close() }()
+	db.SetMaxOpenConns(1)
+	if _, err := db.Exec(frugal); err != nil {
+		return err
+	}
 	outdated, err := readRecords(db)
 	if err != nil {
 		return err
