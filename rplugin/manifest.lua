@@ -5,6 +5,7 @@ return {
     {
       args = "{text}",
       ask = "Ask",
+      calls = true,
       complete = true,
       help = "ask about the code",
       name = "",
@@ -14,6 +15,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "explain the code",
       name = "Explain",
@@ -23,6 +25,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "find concrete bugs in the code",
       name = "FindBug",
@@ -32,6 +35,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "review the code",
       name = "Review",
@@ -41,6 +45,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "suggest tests for the code",
       name = "Test",
@@ -51,6 +56,7 @@ return {
     {
       args = "{text}",
       ask = "Ask about the buffer",
+      calls = true,
       complete = true,
       help = "ask about the whole buffer",
       name = "Buffer",
@@ -60,6 +66,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "summarize the file",
       name = "SummarizeFile",
@@ -70,6 +77,7 @@ return {
     {
       args = "{text}",
       ask = "Search",
+      calls = true,
       complete = true,
       help = "answer from the project's code, with sources",
       name = "SearchProject",
@@ -79,6 +87,7 @@ return {
     {
       args = "{text}",
       ask = "Show",
+      calls = true,
       complete = true,
       first = "chat.preview",
       help = "ask, and add the answer to a split",
@@ -91,6 +100,7 @@ return {
       args = "{text}",
       ask = "Edit",
       bang = true,
+      calls = true,
       complete = true,
       gathers = true,
       help = "change the code as instructed; with !, add beside it",
@@ -103,6 +113,7 @@ return {
       args = "{text}",
       ask = "Edit all",
       bang = true,
+      calls = true,
       complete = true,
       help = "edit at every quickfix entry; with !, the location list's",
       name = "EditAll",
@@ -112,6 +123,7 @@ return {
     {
       args = "{text}",
       ask = "Insert",
+      calls = true,
       complete = true,
       help = "write new text at the cursor",
       name = "Insert",
@@ -121,6 +133,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       gathers = true,
       help = "rewrite the text more clearly and idiomatically",
@@ -131,6 +144,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       gathers = true,
       help = "improve the code's structure",
@@ -141,6 +155,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       gathers = true,
       help = "add useful comments",
@@ -151,6 +166,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       gathers = true,
       help = "add documentation comments",
@@ -161,6 +177,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       gathers = true,
       help = "fix a bug in the code",
@@ -172,6 +189,7 @@ return {
     {
       args = "{text}",
       ask = "Normal",
+      calls = true,
       complete = true,
       help = "let the model make one Normal-mode edit",
       name = "Normal",
@@ -181,6 +199,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "fix the diagnostic nearest the cursor",
       name = "FixDiagnostic",
@@ -190,6 +209,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "fix the buffer's diagnostics",
       name = "FixAllDiagnostics",
@@ -199,6 +219,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "fix the quickfix list's entries, as one change",
       name = "FixQuickfix",
@@ -207,6 +228,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "review uncommitted changes, or those since a branch, or A..B",
       name = "ReviewDiff",
@@ -216,6 +238,7 @@ return {
     {
       args = "[text]",
       bang = true,
+      calls = true,
       complete = true,
       help = "write a message, and commit what is staged; with !, everything",
       name = "Commit",
@@ -225,6 +248,7 @@ return {
     {
       args = "{text}",
       ask = "Command for",
+      calls = true,
       complete = true,
       help = "turn a task into a shell command, for :AIRun",
       name = "Cmd",
@@ -234,6 +258,7 @@ return {
     {
       args = "{text}",
       ask = "Plan",
+      calls = true,
       complete = true,
       help = "make a plan, for :AIPlan",
       name = "Agent",
@@ -244,6 +269,7 @@ return {
     {
       args = "{text}",
       ask = "Implement",
+      calls = true,
       complete = true,
       help = "implement a feature, as one change",
       name = "Implement",
@@ -254,6 +280,7 @@ return {
     {
       args = "{text}",
       ask = "Quick",
+      calls = true,
       complete = true,
       help = "give the chat a short task, and hear back by notification",
       name = "Quick",
@@ -262,6 +289,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "translate the text",
       name = "Translate",
@@ -271,6 +299,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       help = "explain the text's grammar and words",
       name = "Gloss",
@@ -280,6 +309,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       first = "chat.split",
       help = "open the chat in a split",
@@ -289,6 +319,7 @@ return {
     },
     {
       args = "[text]",
+      calls = true,
       complete = true,
       first = "chat.popup",
       help = "open the chat in a float",

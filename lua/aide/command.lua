@@ -33,6 +33,8 @@ function M.send(input)
     return false
   end
   input.voice = package.loaded["aide.voice"] and require("aide.voice").kept
+  local spec = aide.specs[input.op] or { calls = input.op == "send" or input.op == "refine" }
+  input.counted = spec.calls and (not spec.first or (input.text or "") ~= "")
   host.send(input)
   return true
 end

@@ -134,7 +134,9 @@ function M.send(input)
   M.start()
   if held then
     table.insert(held, input)
-  else
+  elseif channel then
+    local state = require("aide.state")
+    state.sent = state.sent + (input.counted and 1 or 0)
     M.notify("command", input)
   end
 end

@@ -9,6 +9,7 @@
 ---@field args? string
 ---@field ask? string
 ---@field complete? boolean
+---@field calls? boolean
 ---@field reads? boolean
 ---@field gathers? boolean
 ---@field first? string

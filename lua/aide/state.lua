@@ -2,7 +2,10 @@
 local M = {}
 
 ---@type table
-M.last = { running = 0, pending = 0, cost = 0 }
+M.last = { running = 0, pending = 0, cost = 0, taken = 0 }
+
+---How many requests this host has been sent. They count as running before it answers.
+M.sent = 0
 
 ---The operation of each request under way, by id.
 ---@type table<integer, string>
@@ -25,7 +28,8 @@ end
 ---@return table
 function M.status()
   local provider, model = M.model()
-  return { provider = provider, model = model, running = M.last.running, pending = M.last.pending, cost = M.last.cost }
+  local under_way = M.last.running + M.sent - M.last.taken
+  return { provider = provider, model = model, running = under_way, pending = M.last.pending, cost = M.last.cost }
 end
 
 ---Takes a choice for granted until the host answers.
@@ -69,7 +73,7 @@ end
 ---Ends what a dead host had under way. The next one takes up its chat and its changes.
 ---@param why string
 function M.lost(why)
-  M.last.running, M.last.pending = 0, 0
+  M.last.running, M.last.pending, M.last.taken, M.sent = 0, 0, 0, 0
   for _, view in ipairs({ "aide.progress", "aide.review", "aide.panel", "aide.tools", "aide.quick" }) do
     if package.loaded[view] then
       package.loaded[view].clear()

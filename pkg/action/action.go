@@ -89,7 +89,7 @@ func (a Action) Many() bool { return targets()[a.Target].each != nil }
 func (a Action) Spec() editor.Spec {
 	spec := editor.Spec{
 		Name: a.Name, Op: a.Op(), Help: a.Help, Bang: a.Bang, Range: true, Args: "[text]",
-		Ask: a.Needs, Reads: targets()[a.Target].reads, First: a.First, Complete: true,
+		Ask: a.Needs, Reads: targets()[a.Target].reads, First: a.First, Complete: true, Calls: true,
 		Gathers: a.Output == Edit && a.Target == Scope,
 	}
 	if a.Needs != "" {

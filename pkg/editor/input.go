@@ -53,6 +53,8 @@ type Input struct {
 	Range    *text.Range    `msgpack:"range"`
 	// Pane names the conversation in whose windows the command was given, if any.
 	Pane string `msgpack:"pane"`
+	// Counted says that status() counts it as running until the host has taken it.
+	Counted bool `msgpack:"counted"`
 	// At is what waits under the cursor.
 	At Spot `msgpack:"at"`
 	// Diagnostics are the buffer's, gravest first, and come only with its text.
@@ -87,6 +89,8 @@ type Spec struct {
 	Ask string `json:"ask,omitempty"`
 	// Complete says that the host completes the argument.
 	Complete bool `json:"complete,omitempty"`
+	// Calls says that it starts a request, unless it only opens a window for want of text.
+	Calls bool `json:"calls,omitempty"`
 	// Reads says that the buffer's text is captured even with no range.
 	Reads bool `json:"reads,omitempty"`
 	// Gathers says that the calls of one :global or :cdo become one request.

@@ -53,6 +53,7 @@ type Engine struct {
 	running  sync.WaitGroup
 
 	loop    *queue.Serial
+	taken   int // commands that were counted
 	lastID  int // of requests and items
 	jobs    map[int]*job
 	waiting []*item
@@ -167,7 +168,9 @@ func (e *Engine) guard(work func() error) (err error) {
 func (e *Engine) Handle(in editor.Input) {
 	e.post(func() {
 		e.log.Debug("command", "op", in.Op, "text", in.Text)
-		e.takeUpVoice(in.Voice)
+		if e.takeUpVoice(in.Voice); in.Counted {
+			e.taken++
+		}
 		e.fail(e.dispatch(in))
 	})
 }

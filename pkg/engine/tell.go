@@ -14,13 +14,14 @@ type Status struct {
 	Running  int      `msgpack:"running"`
 	Pending  int      `msgpack:"pending"`
 	Cost     float64  `msgpack:"cost"`
+	Taken    int      `msgpack:"taken"`
 	LastID   int      `msgpack:"last_id"`
 	Chat     string   `msgpack:"chat,omitempty"` // the id of its last message
 	Roots    []string `msgpack:"roots,omitempty"`
 }
 
 func (e *Engine) tellStatus() {
-	status := Status{Running: len(e.jobs), Pending: len(e.waiting), Cost: e.cost, LastID: e.lastID, Roots: e.roots}
+	status := Status{Running: len(e.jobs), Pending: len(e.waiting), Cost: e.cost, Taken: e.taken, LastID: e.lastID, Roots: e.roots}
 	status.Provider, status.Model = e.models().Chosen()
 	if chat := e.threads[chatPane]; chat != nil && chat.conversation != nil {
 		status.Chat = chat.conversation.Head()
