@@ -99,20 +99,29 @@ func (r *Request) attached(ctx context.Context, along *luggage) error {
 
 func (r *Request) readAttachment(ctx context.Context, file Attachment) (workspace.Doc, error) {
 	if file.Abs != "" {
-		now, err := r.gate.Project.Resolve(file.Abs)
-		if err != nil {
-			return workspace.Doc{}, err
-		}
-		route := permit.Chosen
-		if now.Abs != file.Abs { // it has become a link, which the user never chose
-			route = permit.Requested
-		}
-		now.Secret = now.Secret || file.Secret
-		if err := r.gate.Send(ctx, now, route); err != nil {
+		if err := r.admitAttachment(ctx, file, file.Abs); err != nil {
 			return workspace.Doc{}, err
 		}
 	}
-	return r.ReadAttachment(ctx, file)
+	doc, err := r.ReadAttachment(ctx, file)
+	if err == nil && file.Abs == "" && doc.Path != "" { // the buffer has been saved, or :edit has reused it
+		err = r.admitAttachment(ctx, file, doc.Path)
+	}
+	return doc, err
+}
+
+// admitAttachment passes the file that an attachment now leads to through the gate.
+func (r *Request) admitAttachment(ctx context.Context, file Attachment, path string) error {
+	now, err := r.gate.Project.Resolve(path)
+	if err != nil {
+		return err
+	}
+	route := permit.Chosen
+	if now.Abs != file.Abs { // the user never chose this one
+		route = permit.Requested
+	}
+	now.Secret = now.Secret || file.Secret
+	return r.gate.Send(ctx, now, route)
 }
 
 // ReadAttachment gives an attachment's present text, unsaved work included.
