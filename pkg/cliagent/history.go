@@ -84,10 +84,20 @@ func (r *run) remember(m memory, err error) {
 	r.Conversation.Update(func(state *session.State) { state.Resume = string(token) })
 }
 
+// fit drops the oldest turns until the rest fits with the attachments that they brought. A session still has those.
+func (r *run) fit(history []llm.Message) (llm.Request, error) {
+	request := llm.Request{System: r.system(), Messages: r.Restore(history)}
+	dropped, err := prompt.FitWindow(&request, r.program.Info)
+	if dropped > 0 && r.replay {
+		return r.fit(history[dropped:])
+	}
+	return request, err
+}
+
 // message is what the agent has not heard yet. An agent with no place for a system prompt gets that first.
 func (r *run) message(withSystem bool) (words string, images []*llm.Image, err error) {
-	request := llm.Request{System: r.system(), Messages: r.Conversation.History()}
-	if _, err := prompt.FitWindow(&request, r.program.Info); err != nil {
+	request, err := r.fit(r.Conversation.History())
+	if err != nil {
 		return "", nil, err
 	}
 	news := max(len(request.Messages)-len(latest(r.Conversation.Entries())), 0)
