@@ -159,21 +159,10 @@ func (c *Client) try(ctx context.Context, exchange Exchange, header http.Header,
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	defer func() { _ = body.Close() }()
-	if err := wire.Read(exchange.Wire, watched{body, rearm}, reply); err != nil {
+	if err := wire.Read(exchange.Wire, &watched{Reader: body, rearm: rearm, done: ctx.Done()}, reply); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	timer.Reset(drainWait)
 	_, _ = io.Copy(io.Discard, body)
 	return nil
-}
-
-// watched restarts the idle timer at every read, so that a heartbeat counts as life.
-type watched struct {
-	io.Reader
-	rearm func()
-}
-
-func (w watched) Read(p []byte) (int, error) {
-	w.rearm()
-	return w.Reader.Read(p)
 }
