@@ -39,7 +39,7 @@ local function include_syntax(buf, label, filetype)
     vim.cmd(("silent! syntax include @aide_%s syntax/%s.vim"):format(label, filetype))
     vim.g.vim_json_conceal = conceals
     local region =
-      [[syntax region aideCode start="\c^\s*\z(`\{3,}\)\s*%s\>.*$" end="^\s*\z1`*\s*$" keepend contains=@aide_%s]]
+      [[syntax region aideFenced start="\c^\s*\z(`\{3,}\)\s*%s\>.*$" end="^\s*\z1`*\s*$" keepend contains=@aide_%s]]
     vim.cmd(region:format(label, label))
     vim.cmd("syntax sync clear | syntax sync minlines=200")
   end)

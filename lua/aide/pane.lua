@@ -10,6 +10,7 @@ local highlight = require("aide.highlight")
 ---@field spots? { row: integer, spot: aide.Spot }[] what waits from each of these rows on
 ---@field whole boolean false while it waits for the host to send it again
 ---@field rendered? boolean whether render-markdown.nvim draws it
+---@field render_due? boolean
 ---@field follows? boolean whether a cursor at its end stays there
 
 local M = {}
@@ -100,6 +101,16 @@ end
 ---@field folds? [integer, integer][]
 ---@field spots? table[]
 
+---render-markdown.nvim notices changes in the current buffer alone, and drops calls that come within 100 ms.
+---@param pane aide.Pane
+local function render_soon(pane)
+  pane.render_due = true
+  vim.defer_fn(function()
+    pane.render_due = false
+    pcall(require("render-markdown").render, { buf = pane.buf })
+  end, 150)
+end
+
 ---Replaces a pane's rows from one on.
 ---@param patch aide.Patch
 function M.patch(patch)
@@ -131,8 +142,8 @@ function M.patch(patch)
       api.nvim_win_set_cursor(win, { math.min(cursors[win][1], api.nvim_buf_line_count(pane.buf)), 0 })
     end
   end
-  if pane.rendered then -- it notices changes in the current buffer alone
-    pcall(require("render-markdown").render, { buf = pane.buf, config = { anti_conceal = { enabled = false } } })
+  if pane.rendered and not pane.render_due then
+    render_soon(pane)
   end
 end
 
