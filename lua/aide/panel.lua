@@ -7,6 +7,7 @@ local pane = require("aide.pane")
 ---@class aide.Panel
 ---@field name string
 ---@field title string
+---@field last? table a patch of its last rows
 ---@field show "focus"|"aside"|"refresh"
 ---@field keys? { name: string, label: string, op: string }[]
 ---@field question? integer the waiting item whose body it shows
@@ -133,6 +134,10 @@ end
 
 ---@param panel aide.Panel
 function M.show(panel)
+  if panel.last then
+    pane.patch(panel.last)
+    panel.last = nil
+  end
   local buf, win = pane.get(panel.name).buf, layout.window(panel.name)
   if panel.show == "refresh" and not win then
     return

@@ -31,7 +31,15 @@ type patch struct {
 const patchRows = 1000
 
 // Show brings the buffer up to date with a page.
-func (p *Pane) Show(page *Page) {
+func (p *Pane) Show(page *Page) { p.send(p.patches(page)) }
+
+func (p *Pane) send(patches []patch) {
+	for _, next := range patches {
+		p.Lua.Send("pane.patch", next)
+	}
+}
+
+func (p *Pane) patches(page *Page) (all []patch) {
 	from, fresh := 0, page != p.page
 	if !fresh {
 		from = page.dirty
@@ -41,7 +49,7 @@ func (p *Pane) Show(page *Page) {
 	}
 	p.page, page.dirty = page, page.Len()
 	if !fresh && from == page.Len() && from == len(p.lines) {
-		return
+		return nil
 	}
 	p.lines, p.marks = append(p.lines[:from], page.lines[from:]...), append(p.marks[:from], page.marks[from:]...)
 	for {
@@ -58,9 +66,8 @@ func (p *Pane) Show(page *Page) {
 		if slices.Reverse(next.Folds); from == 0 {
 			next.Spots = p.spots
 		}
-		p.Lua.Send("pane.patch", next)
-		if from = to; from == page.Len() {
-			return
+		if all, from = append(all, next), to; from == page.Len() {
+			return all
 		}
 	}
 }

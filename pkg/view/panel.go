@@ -10,7 +10,9 @@ import (
 
 // Panel is a page in a float of its own, aide://Name, with keys that act on what the cursor is on.
 type Panel struct {
-	Page  `msgpack:"-"`
+	Page `msgpack:"-"`
+	// Last holds the last rows, which arrive with the window so that no key meets one without the other.
+	Last  patch  `msgpack:"last"`
 	Name  string `msgpack:"name"`
 	Title string `msgpack:"title"`
 	// Show is "focus" for a panel that was asked for, "aside" for one that must
@@ -72,6 +74,9 @@ func (p *Panel) Under(content, group string) {
 // Send draws the panel.
 func (p *Panel) Send(lua editor.Lua) {
 	p.end()
-	(&Pane{Lua: lua, Name: p.Name, spots: p.Spots}).Show(&p.Page)
+	pane := Pane{Lua: lua, Name: p.Name, spots: p.Spots}
+	patches := pane.patches(&p.Page)
+	pane.send(patches[:len(patches)-1])
+	p.Last = patches[len(patches)-1]
 	lua.Send("panel.show", p)
 }
