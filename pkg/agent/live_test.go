@@ -41,7 +41,7 @@ func TestLiveToolRoundTrip(t *testing.T) {
 				must(t, err)
 				chat, err := nvim.Text("aide://chat")
 				must(t, err)
-				if !regexp.MustCompile(`(?s)▸ Read calc.py.*1\tleft - right.*It subtracts where it should add`).MatchString(chat) {
+				if !regexp.MustCompile(`(?s)▸ Read calc.py.*1\|left - right.*It subtracts where it should add`).MatchString(chat) {
 					t.Error(chat)
 				}
 			})
