@@ -3,14 +3,13 @@ package action
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"aide/pkg/editor"
-	"aide/pkg/project"
 	"aide/pkg/syntax"
 	"aide/pkg/text"
+	"aide/pkg/workspace"
 )
 
 // Target is what an action works on when it is given no range.
@@ -69,7 +68,7 @@ func targets() map[Target]target {
 // Find resolves what a command works on.
 func (p *Pipeline) Find(ctx context.Context, root string, want Target, in editor.Input) (*Subject, error) {
 	if in.Buffer.TooLarge {
-		return nil, fmt.Errorf("the buffer is larger than the limit of %d MB", project.MaxFile>>20)
+		return nil, workspace.ErrTooLarge
 	}
 	s := &Subject{Buffer: in.Buffer, Lines: in.Buffer.Lines()}
 	var err error

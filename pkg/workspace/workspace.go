@@ -29,6 +29,9 @@ type Doc struct {
 	Binary  bool
 }
 
+// ErrTooLarge refuses a buffer whose text was left out for its size.
+var ErrTooLarge = fmt.Errorf("the buffer is larger than the limit of %d MB", project.MaxFile>>20)
+
 // Workspace reaches the user's files.
 type Workspace struct{ Lua editor.Lua }
 
@@ -49,7 +52,7 @@ func (w Workspace) buffer(ctx context.Context, function string, ref Ref) (Doc, e
 	}
 	doc.Lines = doc.Buffer.Lines()
 	if doc.TooLarge {
-		return Doc{}, fmt.Errorf("the buffer is larger than the limit of %d MB", project.MaxFile>>20)
+		return Doc{}, ErrTooLarge
 	}
 	if doc.Path = cmp.Or(ref.Path, doc.Path); doc.Path != "" && doc.Text == "" && !doc.Modified {
 		_, err := os.Lstat(doc.Path)
