@@ -18,12 +18,13 @@ import (
 // The last two are for tests and the demo alone.
 var layers = []string{
 	"text llm editor config proc queue",
-	"project syntax store provider markdown",
-	"workspace permit memory session",
-	"change index",
+	"project syntax store provider markdown normal plan",
+	"workspace permit memory session commit reference",
+	"change index attach",
 	"prompt tool view",
 	"turn",
-	"agent cliagent mcp",
+	"agent cliagent mcp budget",
+	"roster",
 	"action",
 	"engine",
 	"host manifest",

@@ -11,7 +11,7 @@ import (
 )
 
 func TestEveryActionHasSomethingToAsk(t *testing.T) {
-	p := &Pipeline{Config: config.Default()}
+	p := New(Setting{Config: config.Default()})
 	for _, a := range Table {
 		if a.Needs == "" && a.Output != Chat && p.promptText(a.Op()) == "" {
 			t.Errorf(":AI%s needs no text, and has no prompt", a.Name)
@@ -38,7 +38,7 @@ func TestPatchLinesGetTheirNewNumbers(t *testing.T) {
 }
 
 func listing(names []string) *Pipeline {
-	p := &Pipeline{Config: config.Default()}
+	p := New(Setting{Config: config.Default()})
 	p.projects.lists = map[string]*fileList{"": {names: names, read: time.Now().Add(time.Hour)}}
 	return p
 }
@@ -58,5 +58,14 @@ func BenchmarkCompleteAmong100000Files(b *testing.B) {
 	p := listing(names)
 	for b.Loop() {
 		p.Complete(b.Context(), Action{}, "", "@handler99")
+	}
+}
+
+func TestAnotherModeSharesWhatThePipelineKeeps(t *testing.T) {
+	before := New(Setting{Config: config.Default()})
+	after := before.WithEdits("auto")
+	before.SetVoice(Voice{Persona: "terse"})
+	if after.Voice().Persona != "terse" || after.Config.Safety.Edits != "auto" || before.Config.Safety.Edits != "review" {
+		t.Errorf("the persona is %q, and the modes are %q and %q", after.Voice().Persona, before.Config.Safety.Edits, after.Config.Safety.Edits)
 	}
 }

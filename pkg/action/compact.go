@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"aide/pkg/budget"
 	"aide/pkg/change"
 	"aide/pkg/editor"
 	"aide/pkg/llm"
@@ -43,7 +44,7 @@ func (r *Request) Sequel() *Request {
 // Summarize folds a span of the request's conversation into its summary. Input.Text may say what matters most.
 func (p *Pipeline) Summarize(ctx context.Context, r *Request, span session.Span) error {
 	if r.Pipeline = p; r.purse == nil {
-		r.purse = newPurse()
+		r.purse = budget.New(p.Config.Budget, p.Store)
 	}
 	writer, err := r.summarizer(ctx)
 	if err != nil {
@@ -83,7 +84,7 @@ func (r *Request) summarizer(ctx context.Context) (writer *Request, err error) {
 	if r.Op() == Compact.Op() {
 		asked = r.Input
 	}
-	alias, stress := r.Models.splitAlias(strings.TrimSpace(asked.Text))
+	alias, stress := r.Models.SplitAlias(strings.TrimSpace(asked.Text))
 	if alias = cmp.Or(alias, asked.Provider, r.Config.OpDefaults[Compact.Op()]); alias != "" || asked.Model != "" {
 		choices = slices.Insert(choices, 0, llm.Info{Provider: alias, Model: asked.Model})
 	}

@@ -71,7 +71,10 @@ func (p *Pipeline) neighbours(root, lead string) (names []string) {
 			continue
 		}
 		if file, err := in.Resolve(name); err == nil && file.Inside && !file.Secret {
-			names = append(names, name+map[bool]string{true: "/"}[entry.IsDir()])
+			if entry.IsDir() {
+				name += "/"
+			}
+			names = append(names, name)
 		}
 	}
 	return names

@@ -85,30 +85,6 @@ func (r *Request) gather(ctx context.Context) ([]prompt.Part, error) {
 	return slices.Concat(prompt.Fit(large, r.largeBudget()), parts, r.given), nil
 }
 
-// parts is the subject itself, and the rest of its first and last lines.
-func (s *Subject) parts() []prompt.Part {
-	if s.None {
-		return nil
-	}
-	parts := []prompt.Part{{Tag: "selection", Text: text.Join(s.Range.Of(s.Lines)), Language: s.Filetype, Keep: prompt.Whole}}
-	if s.Placement == "place_insert" {
-		parts = nil
-	}
-	if s.Range.Block {
-		return append(parts, prompt.Part{Tag: "whole_lines", Text: text.Join(s.Lines[s.Range.Start:s.Range.End])})
-	}
-	prefix, suffix := s.Range.Margins(s.Lines)
-	return slices.Concat([]prompt.Part{{Tag: "prefix", Text: prefix, Keep: prompt.Tail}}, parts, []prompt.Part{{Tag: "suffix", Text: suffix}})
-}
-
-// heading says where the subject stands.
-func (s *Subject) heading() string {
-	if s.None {
-		return ""
-	}
-	return strings.TrimSuffix("From "+s.Label()+", "+s.Filetype, ", ") + ":"
-}
-
 func (r *Request) nearby() (start, end int) {
 	s, lines := r.Subject, r.Config.Context.Lines
 	if r.Context&Nearby != 0 {
@@ -166,4 +142,30 @@ func place(ctx context.Context, r *Request) ([]prompt.Part, error) {
 
 func (r *Request) mayMention(ctx context.Context, s *Subject) bool {
 	return r.gate.Send(ctx, s.File, permit.Automatic) == nil
+}
+
+// layout lists a project's shallowest files first, so that a cut loses the deepest.
+func layout(ctx context.Context, r *Request) ([]prompt.Part, error) {
+	const mostTokens, mostInFolder = 6000, 25
+	notes := r.Notes(ctx, r.Conversation.Root)
+	names, err := notes.Project.Files(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var parts []prompt.Part
+	listed := map[string]int{}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		folder := name[:strings.LastIndexByte(name, '/')+1]
+		listed[folder]++
+		return folder != "" && listed[folder] > mostInFolder
+	})
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	for _, name := range names {
+		if isReadme := strings.HasPrefix(strings.ToLower(name), "readme"); isReadme || slices.Contains([]string{"go.mod", "package.json", "Cargo.toml", "pyproject.toml", "Makefile"}, name) {
+			if file := notes.File(name); file.Skipped == nil {
+				parts = append(parts, prompt.Part{Tag: "file", Label: name, Text: file.Text})
+			}
+		}
+	}
+	return prompt.Fit(append(parts, prompt.Part{Tag: "files", Text: text.Join(names)}), mostTokens), nil
 }

@@ -68,3 +68,11 @@ func (p *Pipeline) RunTool(ctx context.Context, r *Request, name, arguments stri
 	r.Changes.Attribute(change.Source{Instruction: r.Input.Text})
 	return tool.Call(ctx, r.env(rec), append(tool.All(p.Config), p.Models.Servers().Named(ctx, r.Conversation.Root, name)...), name, arguments)
 }
+
+// serverTools are for a request that may run things in aide's own loop. An external agent has its own servers.
+func (r *Request) serverTools(ctx context.Context, rec *recorder) []tool.Tool {
+	if r.Tools&permit.Run == 0 || r.Config.Safety.Commands == "off" || r.Config.Tools.Calls == "off" || r.Models.IsProgram(r.model.Provider) {
+		return nil
+	}
+	return r.Models.Servers().Tools(ctx, r.Conversation.Root, func(problem string) { rec.emit(turn.Notice(problem)) })
+}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -91,25 +89,13 @@ func (p *Pipeline) skills(root string) memory.Skills {
 	return memory.Skills{Project: p.Project(root), Folders: p.Config.Skills}
 }
 
-// Locate finds a file by a name that is relative to the root, else to the working directory.
-func Locate(in *project.Project, cwd, name string) (project.Path, bool) {
-	for _, candidate := range []string{name, filepath.Join(cwd, name)} {
-		if path, err := in.Resolve(candidate); err == nil {
-			if info, err := os.Stat(path.Abs); err == nil && info.Mode().IsRegular() {
-				return path, true
-			}
-		}
-	}
-	return project.Path{}, false
-}
-
 // mentionFile takes a path, perhaps with :LINE or :FIRST-LAST. It gives nothing for one that names no file.
 func (r *Request) mentionFile(ctx context.Context, name string, along *luggage) (string, error) {
 	var lines []string
-	path, found := Locate(r.gate.Project, r.Input.Cwd, name)
+	path, found := r.gate.Project.Locate(r.Input.Cwd, name)
 	if !found {
 		if lines = linesPattern().FindStringSubmatch(name); lines != nil {
-			path, found = Locate(r.gate.Project, r.Input.Cwd, lines[1])
+			path, found = r.gate.Project.Locate(r.Input.Cwd, lines[1])
 		}
 	}
 	if !found {

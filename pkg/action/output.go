@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"aide/pkg/change"
 	"aide/pkg/permit"
 	"aide/pkg/text"
 )
@@ -86,9 +85,12 @@ func (r *Request) wantsText() bool {
 	return target.find != nil && !target.problems && r.Context&Diff == 0 && (r.Output != Edit || len(r.Input.Diagnostics) == 0)
 }
 
+// ErrEditsOff refuses an edit that the configuration forbids.
+var ErrEditsOff = errors.New(`edits are turned off (safety.edits = "off")`)
+
 func editsAllowed(r *Request) error {
 	if r.Config.Safety.Edits == "off" {
-		return errors.New(`edits are turned off (safety.edits = "off")`)
+		return ErrEditsOff
 	}
 	return nil
 }
@@ -110,33 +112,4 @@ func canEdit(r *Request) error {
 func checkEdit(_ context.Context, r *Request) (err error) {
 	r.edits, err = r.Subject.editsOf(r.Reply)
 	return err
-}
-
-// Propose stages a reply in the subject's place, unless it is broken.
-func (s *Subject) Propose(changes *change.Set, reply string) error {
-	edits, err := s.editsOf(reply)
-	changes.Propose(s.Ref(), s.Title(), s.Lines, edits)
-	return err
-}
-
-func (s *Subject) editsOf(reply string) ([]text.Edit, error) {
-	original := s.Place.Of(s.Lines)
-	body, err := text.Extract(reply, original, text.Prose(s.Filetype))
-	switch {
-	case errors.Is(err, text.ErrAmbiguous), errors.Is(err, text.ErrPatch):
-		return nil, mendable{err}
-	case err != nil:
-		return nil, err
-	case text.Elided(original, body):
-		return nil, mendable{text.ErrElided}
-	}
-	body = s.Place.TrimEcho(s.Lines, text.Unquote(body, original, s.Filetype))
-	if !s.Place.Block || len(body) != len(original) {
-		body = text.KeepEdges(body, original)
-	}
-	rows, err := s.Place.Replace(s.Lines, text.Fit(body, s.Lines, s.Place, s.Range))
-	if err != nil {
-		return nil, mendable{err}
-	}
-	return text.Shift(text.Diff(s.Lines[s.Place.Start:s.Place.End], rows), s.Place.Start), nil
 }

@@ -59,7 +59,11 @@ func (r *Request) automatic(ctx context.Context, name string) (project.Path, boo
 		err = r.gate.Send(ctx, file, permit.Automatic)
 	}
 	if err != nil {
-		r.omitted.add(cmp.Or(file.Name, name), map[bool]string{true: project.SkippedSecret, false: "outside the project"}[file.Secret])
+		why := "outside the project"
+		if file.Secret {
+			why = project.SkippedSecret
+		}
+		r.omitted.add(cmp.Or(file.Name, name), why)
 	}
 	return file, err == nil
 }

@@ -1,166 +1,26 @@
 package action
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	"aide/pkg/text"
+	"aide/pkg/plan"
 )
-
-// StepKind is what it takes to carry out a step.
-type StepKind string
-
-// The kinds of step. A NoteStep is left to the user.
-const (
-	EditStep    StepKind = "edit"
-	CommandStep StepKind = "command"
-	NoteStep    StepKind = "note"
-)
-
-// Step is one step of a plan.
-type Step struct {
-	Kind                    StepKind
-	Title, Details, Command string
-}
-
-// UnmarshalJSON reads a string, or an object under the names that models commonly choose.
-func (s *Step) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &s.Title) == nil {
-		return nil
-	}
-	var given struct{ Type, Kind, Title, Description, Details, Path, File, Patch, Command string }
-	if err := json.Unmarshal(data, &given); err != nil {
-		return err
-	}
-	texts := slices.DeleteFunc([]string{given.Title, given.Description, given.Details, given.Path, given.File, given.Patch}, text.Blank)
-	s.Command, s.Title = bareCommand(given.Command), given.Command
-	if len(texts) > 0 {
-		s.Title, s.Details = texts[0], text.Join(texts[1:])
-	}
-	s.Kind = map[string]StepKind{"patch": EditStep, "edit": EditStep, "inspect": NoteStep, "note": NoteStep}[cmp.Or(given.Type, given.Kind)]
-	return nil
-}
-
-type stepPatterns struct{ numbered, runs, fenced, looks *regexp.Regexp }
-
-var stepForms = sync.OnceValue(func() stepPatterns {
-	return stepPatterns{
-		numbered: regexp.MustCompile(`^( *)(?:#+ +)?(?:\*\*)?(?:Step )?\d+[.):](?:\*\*)? +(\S.*)`),
-		runs:     regexp.MustCompile("(?i)^\\W*(?:(?:then|finally|verify|check|confirm|test)\\b[^`]*?)?\\b(?:(?:re-?)?run(?:ning)?|execute)\\b[^`]*(?:`[^`]+`[^`]*)*?`([^`]+)`[^`]*$"),
-		fenced:   regexp.MustCompile("(?s)```(?:sh|bash|shell|console)\n(.*?)\n *```"),
-		looks:    regexp.MustCompile(`(?i)^\W*(?:read|inspect|review|look|examine|verify|confirm)\b`),
-	}
-})
-
-// classify settles what the model left open.
-func (s *Step) classify() {
-	forms := stepForms()
-	if s.Command == "" && s.Kind == "" {
-		if found := forms.fenced.FindStringSubmatch(s.Details); found != nil {
-			s.Command = bareCommand(found[1])
-		} else if found := forms.runs.FindStringSubmatch(s.Title); found != nil {
-			s.Command = bareCommand(found[1])
-		}
-	}
-	switch {
-	case s.Kind == EditStep:
-	case s.Command != "":
-		s.Kind = CommandStep
-	case s.Kind == NoteStep || forms.looks.MatchString(s.Title):
-		s.Kind = NoteStep
-	default:
-		s.Kind = EditStep
-	}
-}
-
-// ParsePlan reads the steps of a reply: JSON, bare or fenced, or else a numbered Markdown list.
-func ParsePlan(reply string) []Step {
-	steps := jsonSteps(reply)
-	if len(steps) == 0 {
-		steps = listedSteps(reply)
-	}
-	steps = slices.DeleteFunc(steps, func(s Step) bool { return text.Blank(s.Title) })
-	for i := range steps {
-		steps[i].classify()
-	}
-	return steps
-}
-
-func jsonSteps(reply string) []Step {
-	lines, _ := text.Extract(reply, nil, false)
-	var plan struct{ Steps []Step }
-	if data := []byte(text.Join(lines)); json.Unmarshal(data, &plan) != nil && json.Unmarshal(data, &plan.Steps) != nil {
-		return nil
-	}
-	if stepForms().numbered.MatchString(reply) { // the JSON is an example within a list
-		return nil
-	}
-	return plan.Steps
-}
-
-// listedSteps takes what is indented under an item, or fenced after it, for its details.
-func listedSteps(reply string) (steps []Step) {
-	var open text.Fence
-	indent, parted := 0, false
-	for _, line := range text.Lines(strings.ReplaceAll(reply, "\r\n", "\n")) {
-		fence, isFence := text.ParseFence(line)
-		item := stepForms().numbered.FindStringSubmatch(line)
-		switch {
-		case item != nil && open.Mark == "" && (len(steps) == 0 || len(item[1]) <= indent+1):
-			steps, indent = append(steps, Step{Title: strings.TrimSpace(item[2])}), len(item[1])
-		case len(steps) == 0, open.Mark == "" && !isFence && (text.Blank(line) || parted && text.Indent(line) == ""):
-			parted = true
-			continue
-		default:
-			last := &steps[len(steps)-1]
-			last.Details = strings.TrimPrefix(last.Details+"\n"+strings.TrimPrefix(line, "   "), "\n")
-		}
-		if parted = false; isFence && open.Mark == "" {
-			open = fence
-		} else if isFence && fence.Closes(open) {
-			open = text.Fence{}
-		}
-	}
-	return steps
-}
 
 func checkPlan(_ context.Context, r *Request) error {
-	if r.Steps = ParsePlan(r.Reply); len(r.Steps) == 0 {
+	if r.Steps = plan.Parse(r.Reply); len(r.Steps) == 0 {
 		return mendable{errors.New("the reply is no numbered list of steps")}
 	}
 	return nil
 }
 
-// Body is what stands under a step's title: its details, and its command unless either shows that.
-func (s Step) Body() string {
-	if strings.Contains(s.Title+s.Details, s.Command) {
-		return s.Details
-	}
-	return strings.TrimPrefix(s.Details+"\n$ "+s.Command, "\n")
-}
-
-// Outline writes steps as a numbered list.
-func Outline(steps []Step) string {
-	var lines []string
-	for i, step := range steps {
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%d. %s\n%s", i+1, step.Title, step.Body())))
-	}
-	return text.Join(lines)
-}
-
 // ForStep is the action that carries out one step of a plan. The steps are a model's words, so they
 // go in its prompt, where `@path` attaches nothing.
-func (p *Pipeline) ForStep(steps []Step, index int) Action {
+func (p *Pipeline) ForStep(steps []plan.Step, index int) Action {
 	a, _ := p.Named("implement")
 	a.Target, a.Context = Selection, Place|Search
-	a.Prompt = strings.NewReplacer("{{plan}}", Outline(steps), "{{step}}", strconv.Itoa(index+1)).Replace(p.promptText("plan_step"))
+	a.Prompt = strings.NewReplacer("{{plan}}", plan.Outline(steps), "{{step}}", strconv.Itoa(index+1)).Replace(p.promptText("plan_step"))
 	return a
 }

@@ -7,7 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"aide/pkg/budget"
 	"aide/pkg/llm"
+	"aide/pkg/prompt"
 	"aide/pkg/queue"
 	"aide/pkg/store"
 	"aide/pkg/turn"
@@ -23,10 +25,10 @@ type recorder struct {
 	frames   queue.Throttle
 	events   []turn.Event
 	unstored strings.Builder
-	call     store.Call // the latest, which wrote the next reply
-	reply    string     // the text of the latest reply
-	held     hold       // by the call under way
-	sent     *Sent      // in that call
+	call     store.Call   // the latest, which wrote the next reply
+	reply    string       // the text of the latest reply
+	held     budget.Hold  // by the call under way
+	sent     *prompt.Sent // in that call
 }
 
 func newRecorder(r *Request) *recorder {
@@ -61,7 +63,7 @@ func (r *recorder) emit(event turn.Event) {
 		r.call = store.Call{Usage: e.Usage, Model: r.model, Root: r.Conversation.Root, Op: r.Op(), Status: Status(e.Err), Estimated: e.Estimated}
 		r.Store.Record(r.call)
 		e.Cost, _ = r.call.Cost()
-		r.settle(&r.held, e.Cost)
+		r.purse.Settle(&r.held, e.Cost)
 		if event = e; !e.Estimated {
 			r.latest.update(func() { r.sent.Counted = e.Usage })
 		}
@@ -104,4 +106,31 @@ func (r *recorder) flush() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.frames.Flush()
+}
+
+// clear serves as turn.Turn's Clear: every call of a model passes here first.
+func (r *recorder) clear(ctx context.Context, request llm.Request, tokens int) error {
+	sent := &prompt.Sent{Request: request, Model: r.model, Tokens: tokens}
+	if r.preview != nil {
+		*r.preview = *sent
+		return errPreviewed
+	}
+	held, err := r.purse.Reserve(ctx, r.gate.Ask, r.model, tokens)
+	if err != nil {
+		return err
+	}
+	if r.Op() != Compact.Op() {
+		r.latest.update(func() { r.latest.sent = sent })
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.held, r.sent = held, sent
+	return nil
+}
+
+// release gives back what a call held that ended with no usage.
+func (r *recorder) release() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.purse.Settle(&r.held, 0)
 }

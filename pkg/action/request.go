@@ -7,15 +7,16 @@ import (
 	"strings"
 	"sync"
 
+	"aide/pkg/budget"
 	"aide/pkg/change"
+	"aide/pkg/commit"
 	"aide/pkg/config"
 	"aide/pkg/editor"
 	"aide/pkg/llm"
 	"aide/pkg/permit"
-	"aide/pkg/project"
+	"aide/pkg/plan"
 	"aide/pkg/prompt"
 	"aide/pkg/session"
-	"aide/pkg/syntax"
 	"aide/pkg/text"
 	"aide/pkg/turn"
 	"aide/pkg/workspace"
@@ -45,11 +46,11 @@ type Request struct {
 	// Reply is the model's last text, once the request is done.
 	Reply string
 	// Offer is what a commit's message was written for.
-	Offer Offer
+	Offer commit.Offer
 	// Left are the places of a bulk edit that failed or were cancelled. Set from the start, they are all that it edits.
 	Left []editor.Input
 	// Steps are those of a plan.
-	Steps []Step
+	Steps []plan.Step
 
 	*Pipeline
 	runner     turn.Runner
@@ -62,9 +63,9 @@ type Request struct {
 	text       string      // the user's, less any $alias
 	gate       *permit.Gate
 	model      llm.Info
-	purse      *purse
-	background bool  // nobody waits for it
-	preview    *Sent // takes the request in place of the model
+	purse      *budget.Purse
+	background bool         // nobody waits for it
+	preview    *prompt.Sent // takes the request in place of the model
 }
 
 // part is a request that does a share of this one's work, in a conversation of its own.
@@ -102,48 +103,4 @@ func (o *omissions) String() string {
 		return strings.Join(o.names[:mostNamed], ", ") + " and " + strconv.Itoa(len(o.names)-mostNamed) + " more"
 	}
 	return strings.Join(o.names, ", ")
-}
-
-// Subject is a range of a buffer, as it was when the command was typed.
-type Subject struct {
-	editor.Buffer
-	File  project.Path // zero when the buffer shows no file
-	Lines []string
-	// Range is what the model is shown, and Place is where its edit goes.
-	Range, Place text.Range
-	// Placement names the prompt that says where an edit goes.
-	Placement string
-	// None says that the command came with no range, and wants none.
-	None bool
-
-	scopes []syntax.Scope
-	cursor text.Pos // where a diagnostic stands, or where keys begin
-}
-
-// Ref names the subject's file or buffer.
-func (s *Subject) Ref() workspace.Ref {
-	if s.File.Abs == "" {
-		return workspace.Ref{Buf: s.Buf}
-	}
-	return workspace.Ref{Path: s.File.Abs}
-}
-
-// Title is the name of the subject's file as the user and the model see it.
-func (s *Subject) Title() string {
-	switch {
-	case s.File.Name != "":
-		return s.File.Name
-	case s.Name != "":
-		return s.Name
-	}
-	return "[No Name]"
-}
-
-// Label is the title with the range's line numbers.
-func (s *Subject) Label() string {
-	label := s.Title() + ":" + strconv.Itoa(s.Range.Start+1)
-	if s.Range.End > s.Range.Start+1 {
-		label += "-" + strconv.Itoa(s.Range.End)
-	}
-	return label
 }

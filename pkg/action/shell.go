@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"aide/pkg/editor"
 	"aide/pkg/permit"
@@ -26,19 +25,10 @@ func checkCommand(_ context.Context, r *Request) error {
 	if errors.Is(err, text.ErrAmbiguous) {
 		return mendable{err}
 	}
-	if r.Reply = bareCommand(text.Join(lines)); err == nil && r.Reply == "" {
+	if r.Reply = text.BareCommand(text.Join(lines)); err == nil && r.Reply == "" {
 		return text.ErrEmpty
 	}
 	return err
-}
-
-// bareCommand takes off the backticks of inline code, and a shell's prompt.
-func bareCommand(command string) string {
-	command = strings.TrimSpace(command)
-	if inner := strings.Trim(command, "`"); len(command) == len(inner)+2 && command[0] == '`' && !strings.Contains(inner, "`") {
-		command = inner
-	}
-	return strings.TrimPrefix(command, "$ ")
 }
 
 // Weigh returns what the user must be asked before a command runs in a project, or nil where the policy allows it.

@@ -178,9 +178,6 @@ func (*Pipeline) findCursor(_ context.Context, s *Subject, in editor.Input) erro
 	return nil
 }
 
-// empty reports whether the subject holds no text.
-func (s *Subject) empty() bool { return s.None || text.Blank(text.Join(s.Range.Of(s.Lines))) }
-
 var (
 	errNothingThere = errors.New("there is no text here; select some, or put the cursor on it")
 	errNoDiagnostic = errors.New("there is no diagnostic here")

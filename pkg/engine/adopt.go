@@ -47,3 +47,17 @@ func (e *Engine) restore(orphans [][]byte) {
 		e.event("AideReviewReady", it.eventData())
 	}
 }
+
+// recover takes up what the host before this one was showing.
+func (e *Engine) recover() {
+	before := e.start.Before
+	if before.Provider != "" && e.models().Has(before.Provider) {
+		e.models().Choose(before.Provider, before.Model)
+	}
+	for _, root := range before.Roots {
+		e.adopt(root)
+	}
+	if before.Chat != "" {
+		e.fail(e.resumeAt(before.Chat))
+	}
+}

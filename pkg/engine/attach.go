@@ -2,17 +2,15 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"aide/pkg/action"
+	"aide/pkg/attach"
 	"aide/pkg/editor"
 	"aide/pkg/llm"
-	"aide/pkg/project"
 	"aide/pkg/text"
 	"aide/pkg/view"
 )
@@ -35,7 +33,7 @@ func (e *Engine) manageContext(in editor.Input) error {
 	case "list":
 		e.listAttached(root)
 	case "clear":
-		e.inform("removed " + text.Count(e.attached.Remove(root, func(action.Attachment) bool { return true }), "file"))
+		e.inform("removed " + text.Count(e.attached.Remove(root, func(attach.File) bool { return true }), "file"))
 	case "add", "pin", "remove":
 		target, err := e.contextTarget(in, argument(name))
 		if err != nil {
@@ -52,7 +50,7 @@ func (e *Engine) manageContext(in editor.Input) error {
 }
 
 // contextTarget finds what a name stands for, by default the buffer. A folder's name ends with a slash, and the root's is empty.
-func (e *Engine) contextTarget(in editor.Input, name string) (target action.Attachment, err error) {
+func (e *Engine) contextTarget(in editor.Input, name string) (target attach.File, err error) {
 	if name == "" || name == "%" {
 		if name = in.Buffer.Path; name == "" {
 			target.Name, target.Buf = fmt.Sprintf("buffer %d", in.Buffer.Buf), in.Buffer.Buf
@@ -62,15 +60,15 @@ func (e *Engine) contextTarget(in editor.Input, name string) (target action.Atta
 	if _, err := os.Stat(filepath.Join(in.Cwd, name)); err == nil && !filepath.IsAbs(name) {
 		name = filepath.Join(in.Cwd, name)
 	}
-	target.Path, err = e.pipeline.Load().Project(rootOf(in)).Resolve(name)
+	target.Path, err = e.project(rootOf(in)).Resolve(name)
 	if info, missing := os.Stat(target.Abs); missing == nil && info.IsDir() {
 		target.Name = strings.TrimPrefix(target.Name+"/", "./")
 	}
 	return target, err
 }
 
-func (e *Engine) detach(root string, target action.Attachment) error {
-	removed := e.attached.Remove(root, func(file action.Attachment) bool { return view.Within(target.Name, file.Name) })
+func (e *Engine) detach(root string, target attach.File) error {
+	removed := e.attached.Remove(root, func(file attach.File) bool { return view.Within(target.Name, file.Name) })
 	if removed == 0 {
 		return fmt.Errorf("%s is not attached", cmp.Or(target.Name, "."))
 	}
@@ -78,16 +76,16 @@ func (e *Engine) detach(root string, target action.Attachment) error {
 	return nil
 }
 
-func (e *Engine) attach(root string, target action.Attachment) (err error) {
-	files := []action.Attachment{target}
+func (e *Engine) attach(root string, target attach.File) (err error) {
+	files := []attach.File{target}
 	if target.Name != "" && !strings.HasSuffix(target.Name, "/") {
-		_, err = e.pipeline.Load().ReadAttachment(e.ctx, target)
+		_, err = target.Read(e.ctx, e.files)
 	} else if !target.Inside {
 		err = fmt.Errorf("%s lies outside the project; attach its files one by one", target.Name)
-	} else if names, failure := e.attachable(root); failure != nil {
+	} else if names, failure := attach.Candidates(e.ctx, e.project(root)); failure != nil {
 		err = failure
 	} else {
-		files, err = e.texts(root, view.Under(names, target.Name), target.Pinned)
+		files, err = attach.Texts(e.project(root), view.Under(names, target.Name), target.Pinned)
 	}
 	if err == nil {
 		err = e.attached.Add(root, files)
@@ -98,40 +96,6 @@ func (e *Engine) attach(root string, target action.Attachment) (err error) {
 	return err
 }
 
-// attachable lists a project's files, less those whose names show that nobody reads them.
-func (e *Engine) attachable(root string) ([]string, error) {
-	names, err := e.pipeline.Load().Project(root).Files(e.ctx)
-	binary := map[string]bool{}
-	for extension := range strings.FieldsSeq(`.png .jpg .jpeg .gif .webp .ico .pdf .zip .gz .xz .tar .jar .class .pyc .o .a .so .dylib .dll .exe
-		.wasm .bin .db .sqlite .woff .woff2 .ttf .otf .mp3 .mp4 .wav .map`) {
-		binary[extension] = true
-	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		return binary[filepath.Ext(name)] || project.IsLockFile(name) || strings.Contains(name, ".min.")
-	}), err
-}
-
-// texts makes attachments of those files that hold text.
-func (e *Engine) texts(root string, names []string, pinned bool) (files []action.Attachment, err error) {
-	if len(names) > action.MostAttached {
-		return nil, action.TooMany(len(names))
-	}
-	in := e.pipeline.Load().Project(root)
-	for _, name := range names {
-		path, err := in.Resolve("./" + name)
-		if err == nil {
-			_, err = project.ReadText(path.Abs)
-		}
-		if path.Name = name; err == nil {
-			files = append(files, action.Attachment{Path: path, Pinned: pinned})
-		}
-	}
-	if len(files) == 0 {
-		return nil, errors.New("there is no text file to attach here")
-	}
-	return files, nil
-}
-
 func (e *Engine) listAttached(root string) {
 	files, total := e.attached.Of(root), 0
 	if len(files) == 0 {
@@ -140,7 +104,7 @@ func (e *Engine) listAttached(root string) {
 	}
 	panel := view.Panel{Name: "context", Title: "Context", Show: "focus"}
 	for _, file := range files {
-		doc, err := e.pipeline.Load().ReadAttachment(e.ctx, file)
+		doc, err := file.Read(e.ctx, e.files)
 		tokens, remark := llm.Tokens(len(doc.Text)), ""
 		switch {
 		case err != nil:
@@ -156,3 +120,6 @@ func (e *Engine) listAttached(root string) {
 	panel.Line(fmt.Sprintf("%7s  tokens in %s, estimated", view.Tokens(total), text.Count(len(files), "file")), "Dim")
 	panel.Send(e.lua)
 }
+
+// argument is a command's text as one file name, whose spaces may be escaped.
+func argument(typed string) string { return strings.ReplaceAll(strings.TrimSpace(typed), `\ `, " ") }

@@ -44,7 +44,7 @@ func (e *Engine) chatRequest(t *thread, in editor.Input) *action.Request {
 		a, _ = e.action("chat")
 	}
 	r := e.newRequest(a, in)
-	if t.conversation != nil && t.conversation.Head() != "" {
+	if t.begun() {
 		r.Conversation, r.Changes.Root = t.conversation, t.conversation.Root
 	}
 	r.Changes.Bulk = true
@@ -58,8 +58,8 @@ func (e *Engine) toChat(in editor.Input) error {
 	case from == nil || from.last == nil && from.job == nil:
 		return errors.New("there is no answer here")
 	case from.job != nil || chat.job != nil:
-		return errors.New("a reply is under way; wait for it, or stop it")
-	case chat.conversation == nil || chat.conversation.Head() == "":
+		return errUnderWay
+	case !chat.begun():
 		chat.conversation = session.New(e.store, from.conversation.Root, string(action.Chat))
 	}
 	// Calls and reasoning stay behind, since they belong to another system prompt.
@@ -116,8 +116,6 @@ func (e *Engine) resumeAt(message string) error {
 	return e.resume(stored)
 }
 
-var errBusy = errors.New("the chat is busy; stop it with :AIChatStop first")
-
 func (e *Engine) resume(stored store.Session) error {
 	if t := e.threads[chatPane]; t != nil && t.job != nil {
 		return errBusy
@@ -126,15 +124,6 @@ func (e *Engine) resume(stored store.Session) error {
 	if err != nil {
 		return err
 	}
-	e.replaceThread(chatOf(conversation))
+	e.replaceThread(threadOf(chatPane, conversation))
 	return nil
-}
-
-func chatOf(conversation *session.Conversation) *thread {
-	t := &thread{pane: chatPane, conversation: conversation}
-	for _, entry := range conversation.Entries() {
-		t.add(entry)
-	}
-	t.transcript.Rest()
-	return t
 }

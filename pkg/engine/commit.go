@@ -4,23 +4,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"aide/pkg/action"
+	"aide/pkg/commit"
 	"aide/pkg/editor"
 	"aide/pkg/project"
 	"aide/pkg/text"
 	"aide/pkg/workspace"
 )
 
-// commit writes a message, and offers the commit. In git's own message buffer it only fills that in.
-func (e *Engine) commit(a action.Action, in editor.Input) error {
+// writeCommit writes a message, and offers the commit. In git's own message buffer it only fills that in.
+func (e *Engine) writeCommit(a action.Action, in editor.Input) error {
 	fills := in.Buffer.Filetype == "gitcommit"
 	if fills {
-		in.Buffer.Path = workTreeOf(in.Buffer.Path)
+		in.Buffer.Path = commit.WorkTreeOf(in.Buffer.Path)
 	}
 	r := e.newRequest(a, in)
 	e.runSpinning(r, func() error {
@@ -31,19 +31,6 @@ func (e *Engine) commit(a action.Action, in editor.Input) error {
 		return nil
 	})
 	return nil
-}
-
-// workTreeOf gives a path in the work tree that a message file belongs to; empty leaves that to the working directory.
-func workTreeOf(message string) string {
-	folder := filepath.Dir(message)
-	if filepath.Base(folder) == ".git" {
-		return folder
-	}
-	link, _ := os.ReadFile(filepath.Join(folder, "gitdir")) // only a linked work tree has one
-	if tree := strings.TrimSpace(string(link)); tree == "" || filepath.IsAbs(tree) {
-		return tree
-	}
-	return filepath.Join(folder, strings.TrimSpace(string(link)))
 }
 
 // fillMessage writes above git's comments. Over a message that is there, it goes through review.
@@ -73,7 +60,7 @@ func (e *Engine) fillMessage(r *action.Request) error {
 }
 
 // offerCommit makes a commit wait. Failure says why the last try did not work.
-func (e *Engine) offerCommit(in *project.Project, offer action.Offer, message string, failure error) {
+func (e *Engine) offerCommit(in *project.Project, offer commit.Offer, message string, failure error) {
 	title := "Commit " + text.Count(len(offer.Files), "staged file")
 	if offer.All {
 		title = "Stage and commit " + text.Count(len(offer.Files), "file")
@@ -99,37 +86,17 @@ func (e *Engine) offerCommit(in *project.Project, offer action.Offer, message st
 	e.ask(it)
 }
 
-// makeCommit commits what was listed, or nothing. After any failure the message waits again.
-func (e *Engine) makeCommit(it *item, in *project.Project, listed action.Offer, message string) {
+// makeCommit offers the message again after any failure.
+func (e *Engine) makeCommit(it *item, in *project.Project, listed commit.Offer, message string) {
 	var summary string
-	now := listed
-	e.occupy(func(ctx context.Context) error {
-		found, err := action.Survey(ctx, in, listed.All)
-		if err != nil {
-			return err
-		}
-		if now = found; now.Fingerprint != listed.Fingerprint {
-			return errors.New("the files have changed since they were listed")
-		}
-		last := func() string {
-			line, _ := in.Git(e.ctx, "log", "-1", "--format=%h %s") // it fails before the first commit
-			return line
-		}
-		before := last()
-		err = e.runCommit(ctx, in.Root, listed, message)
-		if summary = last(); ctx.Err() != nil && summary != before && summary != "" { // the cancel came too late
-			return nil
-		}
-		if err != nil { // the try may have staged files
-			if found, failure := action.Survey(e.ctx, in, listed.All); failure == nil {
-				now = found
-			}
-		}
+	var now commit.Offer
+	e.occupy(func(ctx context.Context) (err error) {
+		summary, now, err = commit.Make(ctx, e.lua, in, listed, message)
 		return err
 	}, func(err error) {
 		switch {
 		case err == nil:
-			e.inform("committed " + strings.TrimSpace(summary))
+			e.inform("committed " + summary)
 			e.event("AideApplied", it.eventData())
 		case e.ctx.Err() != nil:
 		case errors.Is(err, context.Canceled):
@@ -139,25 +106,4 @@ func (e *Engine) makeCommit(it *item, in *project.Project, listed action.Offer, 
 			e.fail(fmt.Errorf("nothing was committed, and the message still waits: %s", text.LastLine(err.Error())))
 		}
 	})
-}
-
-// commitScript takes the file of the message, and that of the paths to stage, which may be empty.
-// Git sets its variables for an editor that it starts, and gpg must ask on this terminal.
-const commitScript = `unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR
-export GPG_TTY="$(tty)"
-if [ -s "$2" ]; then git update-index --add --remove -z --stdin <"$2" || exit; fi
-exec git commit --quiet --cleanup=whitespace --file="$1"`
-
-// runCommit runs git in a terminal, so that hooks run and signing can prompt.
-func (e *Engine) runCommit(ctx context.Context, root string, offer action.Offer, message string) error {
-	folder, err := os.MkdirTemp("", "aide-commit-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	argv := []string{"sh", "-c", commitScript, "sh", filepath.Join(folder, "message"), filepath.Join(folder, "paths")}
-	if err := errors.Join(os.WriteFile(argv[4], []byte(message+"\n"), 0o600), os.WriteFile(argv[5], []byte(offer.Unstaged()), 0o600)); err != nil {
-		return err
-	}
-	return e.lua.Stream(ctx, "terminal.run", map[string]any{"argv": argv, "cwd": root, "title": "git commit"}, nil, nil)
 }

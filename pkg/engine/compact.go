@@ -41,13 +41,9 @@ func (e *Engine) summarizeLater(finished *action.Request) {
 	if e.summaries.writing == nil {
 		e.summaries.writing = map[*session.Conversation]bool{}
 	}
-	ctx, cancel := context.WithCancel(e.ctx)
-	j, r := &job{e.nextID(), cancel}, finished.Sequel()
-	e.jobs[j.id], e.summaries.writing[conversation] = j, true
-	e.background(func() error { return e.summarize(ctx, r, span) }, func(err error) {
-		cancel()
-		e.store.Flush()
-		delete(e.jobs, j.id)
+	r := finished.Sequel()
+	e.summaries.writing[conversation] = true
+	e.occupy(func(ctx context.Context) error { return e.summarize(ctx, r, span) }, func(err error) {
 		delete(e.summaries.writing, conversation)
 		if t := e.threads[chatPane]; err == nil && t != nil && t.conversation == conversation && t.job == nil {
 			t.transcript.Note("Older turns now go as a summary (:AISummary).", "Dim")
@@ -61,7 +57,7 @@ func (e *Engine) summarizeLater(finished *action.Request) {
 
 func (e *Engine) begunChat() (*thread, error) {
 	t := e.threads[chatPane]
-	if t == nil || t.conversation == nil || t.conversation.Head() == "" {
+	if t == nil || !t.begun() {
 		return nil, errors.New("the chat has no messages yet")
 	}
 	return t, nil
@@ -74,7 +70,7 @@ func (e *Engine) compact(in editor.Input) error {
 		return err
 	}
 	if t.job != nil {
-		return errors.New("a reply is under way; wait for it, or stop it")
+		return errUnderWay
 	}
 	span := t.conversation.BeforeTurns(0)
 	if len(span.Entries) == 0 {

@@ -9,31 +9,9 @@ import (
 	"aide/pkg/action"
 	"aide/pkg/change"
 	"aide/pkg/editor"
-	"aide/pkg/session"
 	"aide/pkg/text"
 	"aide/pkg/turn"
 )
-
-func (e *Engine) newChanges(root string, a action.Action, in editor.Input) *change.Set {
-	set := change.New(root, a.Op(), text.Clip(cmp.Or(in.Text, ":AI"+a.Name), 80))
-	set.Editor, set.Bulk = e.start.Editor, a.Output == action.Work
-	return set
-}
-
-// newRequest starts a conversation of its own for an action.
-func (e *Engine) newRequest(a action.Action, in editor.Input) *action.Request {
-	root := rootOf(in)
-	return &action.Request{Action: a, Input: in, Conversation: session.New(e.store, root, string(a.Output)), Changes: e.newChanges(root, a, in)}
-}
-
-// followUp continues an earlier request, on the same subject and with the same model.
-func (e *Engine) followUp(earlier *action.Request, in editor.Input) *action.Request {
-	in.Provider, in.Model, in.Options = earlier.Input.Provider, earlier.Input.Model, earlier.Input.Options
-	return &action.Request{
-		Action: earlier.Action, Input: in, Conversation: earlier.Conversation, Subject: earlier.Subject,
-		Changes: e.newChanges(earlier.Conversation.Root, earlier.Action, in),
-	}
-}
 
 func (e *Engine) edit(a action.Action, in editor.Input) error {
 	if len(in.Places) > 0 {
@@ -117,35 +95,4 @@ func (e *Engine) refine(in editor.Input) error {
 	it.refining = true
 	e.runEdit(e.followUp(it.request, in), it)
 	return nil
-}
-
-// propose offers a code block of a conversation as an edit: of the range that was
-// discussed, else of the definition that the block begins with, else of the scope at the cursor.
-func (e *Engine) propose(in editor.Input) error {
-	t, code := e.threads[in.Pane], in.Text
-	if t == nil || t.conversation == nil {
-		return errors.New("there is no conversation here")
-	}
-	row, defined := text.FindLine(in.Buffer.Lines(), code)
-	if in.Range = nil; t.selection != nil {
-		in = *t.selection
-	} else if defined {
-		in.Cursor = text.Pos{Row: row}
-	}
-	in.Bang, in.Text = false, "code block from the "+t.pane
-	subject, err := e.pipeline.Load().Find(e.ctx, t.conversation.Root, action.Scope, in)
-	if err != nil {
-		return err
-	}
-	set := e.newChanges(t.conversation.Root, action.Action{Name: "Chat"}, in)
-	set.Attribute(change.Source{Instruction: in.Text, Model: t.model.Origin(), Message: t.conversation.Head()})
-	if err := subject.Propose(set, text.Fenced(code, "")); err != nil {
-		return fmt.Errorf("nothing was changed: %w", err)
-	}
-	if set.Count(change.Pending) == 0 {
-		e.inform(subject.Label() + " already holds this code")
-		return nil
-	}
-	e.lua.Send("layout.leave", map[string]any{"name": t.pane, "buf": subject.Buf, "row": subject.Range.Start})
-	return e.offer(&item{changes: set})
 }

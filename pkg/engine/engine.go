@@ -11,14 +11,14 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"aide/pkg/action"
+	"aide/pkg/attach"
 	"aide/pkg/change"
 	"aide/pkg/config"
 	"aide/pkg/editor"
 	"aide/pkg/permit"
-	"aide/pkg/project"
-	"aide/pkg/provider"
 	"aide/pkg/queue"
 	"aide/pkg/store"
 	"aide/pkg/tool"
@@ -46,32 +46,36 @@ type Engine struct {
 	log      *slog.Logger
 	level    slog.LevelVar
 	consents permit.Consents
-	attached action.Attachments
+	attached attach.List
 	pipeline atomic.Pointer[action.Pipeline]
 	ctx      context.Context
 	stop     context.CancelFunc
 	running  sync.WaitGroup
 
-	loop    *queue.Serial
-	taken   int // commands that were counted
-	lastID  int // of requests and items
-	jobs    map[int]*job
-	waiting []*item
-	applied []*change.Set
-	unsaved []unsaved
-	sequels
-	byHand   tool.Memory // of :AITool
-	roots    []string    // whose orphaned changes have been looked for
-	threads  map[string]*thread
-	answers  []*thread
-	unshown  []func()     // requests of :AIShow that wait for the one under way
-	listed   store.Search // what the list of chats shows
-	tree     view.Tree
-	oriented []string // the roots for which :AIOrient has started by itself
-	panes    map[string]*view.Pane
-	cost     float64
-	voiced   bool   // the voice has been set in this host
-	told     string // the last status sent
+	loop        *queue.Serial
+	taken       int // commands that were counted
+	lastID      int // of requests and items
+	jobs        map[int]*job
+	rest        *time.Timer // runs once after the last job
+	waiting     []*item
+	applied     []*change.Set
+	unsaved     []unsaved
+	plan        *agenda         // the one that :AIPlan steps through
+	unfinished  *action.Request // the last bulk edit that left places undone
+	provenance  provenance
+	resultShown bool        // the output of a command that has ended may be on the screen
+	byHand      tool.Memory // of :AITool
+	roots       []string    // whose orphaned changes have been looked for
+	threads     map[string]*thread
+	answers     []*thread
+	unshown     []func()     // requests of :AIShow that wait for the one under way
+	listed      store.Search // what the list of chats shows
+	tree        view.Tree
+	oriented    []string // the roots for which :AIOrient has started by itself
+	panes       map[string]*view.Pane
+	cost        float64
+	voiced      bool   // the voice has been set in this host
+	told        string // the last status sent
 
 	summaries summaries
 }
@@ -84,6 +88,8 @@ func New(lua editor.Lua, start Start) *Engine {
 		jobs: map[int]*job{}, threads: map[string]*thread{}, panes: map[string]*view.Pane{},
 	}
 	e.ctx, e.stop = context.WithCancel(context.Background())
+	e.rest = time.AfterFunc(restAfter, debug.FreeOSMemory)
+	e.rest.Stop()
 	e.log = newLog(start.Log, &e.level, func(line string) string { return e.models().Redact(line) })
 	options, err := config.Parse(start.Config)
 	if err != nil {
@@ -105,45 +111,6 @@ func databasePath(usual, folder string) string {
 		folder = filepath.Join(usual, folder)
 	}
 	return filepath.Join(folder, "aide.db")
-}
-
-// Configure replaces the configuration. Requests under way keep theirs.
-func (e *Engine) Configure(options string) { e.post(func() { e.configure(options) }) }
-
-func (e *Engine) configure(options string) {
-	parsed, err := config.Parse(options)
-	if err != nil {
-		e.fail(err)
-		return
-	}
-	e.use(parsed)
-}
-
-func (e *Engine) use(c *config.Config) {
-	e.store.KeepSessions(c.Sessions.Save)
-	e.level.Set(logLevels[c.LogLevel])
-	models := &action.Models{Registry: provider.New(c.Providers, os.Getenv, e.lua), Config: c, Announce: e.inform}
-	before := e.pipeline.Swap(&action.Pipeline{Cache: e.start.Cache, Config: c, Lua: e.lua, Store: e.store, Models: models, Consents: &e.consents, Attached: &e.attached})
-	if before != nil {
-		e.running.Go(before.Close)
-	}
-}
-
-func (e *Engine) config() *config.Config { return e.pipeline.Load().Config }
-func (e *Engine) models() *action.Models { return e.pipeline.Load().Models }
-
-// recover takes up what the host before this one was showing.
-func (e *Engine) recover() {
-	before := e.start.Before
-	if before.Provider != "" && e.models().Has(before.Provider) {
-		e.models().Choose(before.Provider, before.Model)
-	}
-	for _, root := range before.Roots {
-		e.adopt(root)
-	}
-	if before.Chat != "" {
-		e.fail(e.resumeAt(before.Chat))
-	}
 }
 
 // post runs a job on the loop. A panic in it is reported, and the host lives on.
@@ -174,8 +141,6 @@ func (e *Engine) Handle(in editor.Input) {
 		e.fail(e.dispatch(in))
 	})
 }
-
-func rootOf(in editor.Input) string { return project.FindRoot(in.Buffer.Path, in.Cwd) }
 
 // Close ends every request, and stores what they leave.
 func (e *Engine) Close() {

@@ -59,22 +59,9 @@ func (p point) later(from int) (ids []string) {
 	return append(ids, p.left...)
 }
 
-// keepRanges notes what was selected for the message just sent, so that an edited version has it too.
-func (t *thread) keepRanges(r *action.Request) {
-	ranges := slices.Clone(r.Shared)
-	if r.Input.Range != nil {
-		ranges = append(ranges, r.Input)
-	}
-	if t.ranges == nil {
-		t.ranges = map[string][]editor.Input{}
-	}
-	id, _ := t.transcript.Asked(math.MaxInt)
-	t.ranges[id] = ranges
-}
-
 // branch shows a chat that has only the first entries. No file is touched, and the old chat stays stored.
 func (e *Engine) branch(p point, shared int) *thread {
-	t := chatOf(p.conversation.Fork(e.store, shared))
+	t := threadOf(chatPane, p.conversation.Fork(e.store, shared))
 	t.ranges, t.left, t.selection = p.ranges, p.later(shared), p.selection
 	e.replaceThread(t)
 	return t
@@ -126,7 +113,7 @@ func (e *Engine) rewindCode(in editor.Input) error {
 	}
 	set := e.newChanges(p.conversation.Root, action.Action{Name: "ChatRewind"}, in)
 	set.Bulk = true
-	left, err := e.pipeline.Load().Rewind(e.ctx, set, later)
+	left, err := set.Rewind(e.ctx, e.files, e.store, later)
 	switch {
 	case err != nil:
 		return err
@@ -137,13 +124,4 @@ func (e *Engine) rewindCode(in editor.Input) error {
 	}
 	e.submit(set)
 	return nil
-}
-
-// submit makes a set wait for review, whatever `safety.edits` says, unless it is empty.
-func (e *Engine) submit(set *change.Set) {
-	if set.Count(change.Pending) > 0 {
-		it := e.enlist(&item{changes: set})
-		set.Journal(e.store)
-		e.present(it)
-	}
 }

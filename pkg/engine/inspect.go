@@ -2,13 +2,8 @@ package engine
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
-	"strings"
 
-	"aide/pkg/action"
 	"aide/pkg/editor"
-	"aide/pkg/llm"
 	"aide/pkg/prompt"
 	"aide/pkg/text"
 	"aide/pkg/view"
@@ -23,7 +18,7 @@ func (e *Engine) inspect(in editor.Input) error {
 		r.Changes = it.changes
 	}
 	r.Shared, r.Memory = t.shared, &t.memory
-	var next action.Sent
+	var next prompt.Sent
 	e.background(func() (err error) {
 		next, err = pipeline.Preview(e.ctx, r)
 		return err
@@ -36,59 +31,16 @@ func (e *Engine) inspect(in editor.Input) error {
 		if err != nil {
 			panel.Line(e.models().Redact(err.Error()), "Error")
 		} else {
-			drawSent(&panel.Page, next)
+			view.Sent(&panel.Page, next)
 		}
 		panel.Gap()
 		panel.Markdown("## Last sent")
 		if last, found := pipeline.Last(); found {
-			drawSent(&panel.Page, last)
+			view.Sent(&panel.Page, last)
 		} else {
 			panel.Line("Nothing yet.", "Dim")
 		}
 		panel.Send(e.lua)
 	})
 	return nil
-}
-
-func drawSent(page *view.Page, sent action.Sent) {
-	heading := fmt.Sprintf("%s: about %s tokens", sent.Model.Origin(), view.Tokens(sent.Tokens))
-	if sent.Model.Window > 0 {
-		heading += " of " + view.Tokens(prompt.Room(sent.Model.Window))
-	}
-	if sent.Counted.Input > 0 {
-		heading += fmt.Sprintf("; the server counted %s, %s cached", view.Tokens(sent.Counted.Input), view.Tokens(sent.Counted.Cached))
-	}
-	page.Line(heading, "Dim")
-	fold := func(tokens int, label, gist, body string) {
-		page.Fold(fmt.Sprintf("%s, %s tok: %s", label, view.Tokens(tokens), text.Clip(gist, 50)), "Tool", text.Visible(body))
-	}
-	if sent.System != "" {
-		fold(llm.Tokens(len(sent.System)), "system", text.Lines(sent.System)[0], sent.System)
-	}
-	if len(sent.Tools) > 0 {
-		var names, lines []string
-		for _, tool := range sent.Tools {
-			definition, _ := json.Marshal(tool) // plain data always encodes
-			names, lines = append(names, tool.Name), append(lines, string(definition))
-		}
-		fold(prompt.Size(llm.Request{Tools: sent.Tools}), "tools", strings.Join(names, " "), text.Join(lines))
-	}
-	for _, message := range sent.Messages {
-		for _, part := range message.Parts {
-			label, gist, body := string(part.Kind), text.LastLine(part.Text), part.Text
-			switch {
-			case part.Kind == llm.TextPart && strings.HasSuffix(body, "</summary>"):
-				label, gist = "summary", text.Lines(body)[0]
-			case part.Kind == llm.TextPart:
-				label = map[bool]string{true: "user", false: "assistant"}[message.Role == llm.User]
-			case part.Image != nil:
-				gist = part.Image.MIME
-			case part.Kind == llm.CallPart:
-				gist, body = part.Call.Name+" "+part.Call.Arguments, part.Call.Arguments
-			case part.Kind == llm.ResultPart:
-				gist = text.Lines(body)[0]
-			}
-			fold(llm.Message{Parts: []llm.Part{part}}.Tokens(), label, gist, body)
-		}
-	}
 }

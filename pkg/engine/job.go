@@ -7,7 +7,6 @@ import (
 	"aide/pkg/action"
 	"aide/pkg/editor"
 	"aide/pkg/text"
-	"aide/pkg/turn"
 )
 
 // job is a request under way. It has one goroutine, one context and exactly one final event.
@@ -32,14 +31,27 @@ func (e *Engine) background(work func() error, then func(error)) {
 	})
 }
 
+// begin enters a job among those that run.
+func (e *Engine) begin() (context.Context, *job) {
+	ctx, cancel := context.WithCancel(e.ctx)
+	j := &job{e.nextID(), cancel}
+	e.jobs[j.id] = j
+	e.rest.Stop()
+	return ctx, j
+}
+
+func (e *Engine) end(j *job) {
+	j.cancel()
+	e.store.Flush() // what is announced is stored
+	delete(e.jobs, j.id)
+	e.restSoon()
+}
+
 // occupy runs work that is no request, but counts as running and can be cancelled.
 func (e *Engine) occupy(work func(context.Context) error, then func(error)) {
-	ctx, cancel := context.WithCancel(e.ctx)
-	id := e.nextID()
-	e.jobs[id] = &job{id: id, cancel: cancel}
+	ctx, j := e.begin()
 	e.background(func() error { return work(ctx) }, func(err error) {
-		cancel()
-		delete(e.jobs, id)
+		e.end(j)
 		e.tellStatus()
 		then(err)
 	})
@@ -47,19 +59,17 @@ func (e *Engine) occupy(work func(context.Context) error, then func(error)) {
 
 // launch starts a request. Deliver runs on the loop, however the work ended, and returns how the request did.
 func (e *Engine) launch(op string, work func(context.Context) error, deliver func(error) error) *job {
-	ctx, cancel := context.WithCancel(e.ctx)
-	j, began := &job{e.nextID(), cancel}, time.Now()
-	e.jobs[j.id] = j
+	ctx, j := e.begin()
+	began := time.Now()
 	e.event("AideRequestStarted", map[string]any{"id": j.id, "op": op})
 	e.background(func() error { return work(ctx) }, func(err error) {
 		if ctx.Err() != nil {
 			err = ctx.Err()
 		}
-		cancel()
+		j.cancel()
 		err = e.guard(func() error { return deliver(err) })
 		e.fail(err)
-		e.store.Flush() // what is announced is stored
-		delete(e.jobs, j.id)
+		e.end(j)
 		data := map[string]any{"id": j.id, "op": op, "status": action.Status(err)}
 		if data["status"] == "error" {
 			data["error"] = e.models().Redact(err.Error())
@@ -68,38 +78,6 @@ func (e *Engine) launch(op string, work func(context.Context) error, deliver fun
 		e.event("AideRequestFinished", data)
 	})
 	return j
-}
-
-// run launches a request of the pipeline. Show runs on the loop.
-func (e *Engine) run(r *action.Request, show func([]turn.Event), deliver func(error) error) *job {
-	pipeline := e.pipeline.Load()
-	if r.Ask == nil {
-		r.Ask = e.asker(nil)
-	}
-	if r.Reports {
-		show, deliver = e.reporting(r, show, deliver)
-	}
-	r.Show = func(events []turn.Event) {
-		e.post(func() {
-			e.count(events)
-			show(events)
-		})
-	}
-	return e.launch(r.Op(), func(ctx context.Context) error { return pipeline.Run(ctx, r) }, func(err error) error {
-		if err = deliver(err); err == nil {
-			e.summarizeLater(r)
-		}
-		return err
-	})
-}
-
-// count adds to this Neovim's cost.
-func (e *Engine) count(events []turn.Event) {
-	for _, event := range events {
-		if used, ok := event.(turn.Used); ok {
-			e.cost += used.Cost
-		}
-	}
 }
 
 func (e *Engine) cancelAll(editor.Input) error {
@@ -113,4 +91,14 @@ func (e *Engine) cancelAll(editor.Input) error {
 		e.inform("cancelled " + text.Count(len(e.jobs), "request"))
 	}
 	return nil
+}
+
+// restAfter is long enough that a request which follows another at once keeps its heap.
+const restAfter = 200 * time.Millisecond
+
+// restSoon gives the system back the memory that requests have used. Go would keep it, in every open Neovim's host.
+func (e *Engine) restSoon() {
+	if len(e.jobs) == 0 {
+		e.rest.Reset(restAfter)
+	}
 }

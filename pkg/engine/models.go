@@ -6,27 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"aide/pkg/action"
 	"aide/pkg/editor"
 	"aide/pkg/provider"
 	"aide/pkg/text"
-	"aide/pkg/turn"
 )
-
-// choose shows a picker, and gives the index of the user's choice to a job on the loop.
-func (e *Engine) choose(title string, labels []string, then func(int) error) {
-	var picked int // counts from 1
-	e.background(func() error {
-		return e.lua.Stream(e.ctx, "pick.one", map[string]any{"title": title, "labels": labels}, nil, &picked)
-	}, func(err error) {
-		if err == nil && picked > 0 {
-			err = then(picked - 1)
-		}
-		e.fail(err)
-	})
-}
 
 func (e *Engine) useModel(alias, model string) error {
 	e.models().Choose(alias, model)
@@ -43,8 +27,8 @@ func (e *Engine) useModel(alias, model string) error {
 // and with nothing every provider's.
 func (e *Engine) chooseModel(in editor.Input) error {
 	models, name := e.models(), strings.TrimPrefix(strings.TrimSpace(in.Text), "$")
-	alias, model, slashed := strings.Cut(name, "/")
-	narrowed := slashed && model == "" && in.Provider == ""
+	alias, model, known := models.Named(name)
+	narrowed := name == alias+"/" && in.Provider == ""
 	switch {
 	case narrowed && !models.Has(alias):
 		return models.Unknown(alias)
@@ -56,7 +40,7 @@ func (e *Engine) chooseModel(in editor.Input) error {
 		return models.Unknown(in.Provider)
 	case in.Provider != "":
 		return e.useModel(in.Provider, cmp.Or(in.Model, name))
-	case slices.Contains(models.Aliases(), alias) || model == "" && models.Has(alias):
+	case known:
 		return e.useModel(alias, model)
 	}
 	name = cmp.Or(name, in.Model)
@@ -109,10 +93,7 @@ func (e *Engine) pickModel(choices []provider.Choice) {
 		if c.Billing != "" {
 			labels[i] += "  [" + c.Billing + "]"
 		}
-		if c.Provider == alias && c.Model == model {
-			labels[i] += "  (current)"
-		}
-		labels[i] = text.Visible(labels[i])
+		labels[i] = text.Visible(current(labels[i], c.Provider == alias && c.Model == model))
 	}
 	e.choose("Model", labels, func(i int) error { return e.useModel(choices[i].Provider, choices[i].Model) })
 }
@@ -132,29 +113,11 @@ func (e *Engine) modelNames(editor.Input) []string {
 // withNamedModel takes a command's text for "alias", "alias/model" or a model of the current provider.
 func (e *Engine) withNamedModel(in editor.Input) editor.Input {
 	name := strings.TrimPrefix(strings.TrimSpace(in.Text), "$")
-	if alias, model, _ := strings.Cut(name, "/"); slices.Contains(e.models().Aliases(), alias) || model == "" && e.models().Has(alias) {
+	if alias, model, known := e.models().Named(name); known {
 		in.Provider, in.Model = alias, model
 	} else if name != "" {
 		in.Model = name
 	}
 	in.Text = ""
 	return in
-}
-
-func (e *Engine) ping(in editor.Input) error {
-	r, began := e.newRequest(action.Ping, e.withNamedModel(in)), time.Now()
-	var reply turn.Added
-	e.run(r, func(events []turn.Event) {
-		for _, event := range events {
-			if added, ok := event.(turn.Added); ok {
-				reply = added
-			}
-		}
-	}, func(err error) error {
-		if err == nil {
-			e.inform(fmt.Sprintf("%s answered in %d ms: %s", reply.Origin, time.Since(began).Milliseconds(), text.Clip(reply.Text(), 80)))
-		}
-		return err
-	})
-	return nil
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -81,7 +80,7 @@ func (e *Engine) orient(in editor.Input) error {
 	case r.Conversation.Root == "":
 		return project.ErrNoProject
 	case e.config().Safety.Edits == "off":
-		return errors.New(`edits are turned off (safety.edits = "off")`)
+		return action.ErrEditsOff
 	}
 	e.inform("describing the project…")
 	e.draft(r, func() error { return r.StageOrientation(e.ctx) })

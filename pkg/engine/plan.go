@@ -9,19 +9,17 @@ import (
 
 	"aide/pkg/action"
 	"aide/pkg/editor"
+	"aide/pkg/plan"
 	"aide/pkg/text"
 	"aide/pkg/view"
 )
 
-// plan is the outcome of :AIAgent, and how far the user has come with it.
-type plan struct {
+// agenda is the outcome of :AIAgent.
+type agenda struct {
+	plan.Progress
 	asked  editor.Input
-	steps  []action.Step
-	closed map[int]string // "done" or "skipped", by step
-	ends   map[int]string // how a step's command ended
-	active int            // -1 when no step is
-	busy   bool           // a command of it waits or runs
-	thread *thread        // of its edits, so that a step sees those before
+	busy   bool    // a command of it waits or runs
+	thread *thread // of its edits, so that a step sees those before
 }
 
 var planVerbs = []string{"next", "apply", "run", "done", "skip", "show", "reset"}
@@ -30,9 +28,9 @@ var planVerbs = []string{"next", "apply", "run", "done", "skip", "show", "reset"
 func (e *Engine) makePlan(a action.Action, in editor.Input) error {
 	r := e.newRequest(a, in)
 	e.runSpinning(r, func() error {
-		p := &plan{asked: in, steps: r.Steps, closed: map[int]string{}, ends: map[int]string{}, active: -1, thread: &thread{pane: answerPane}}
-		title := "A plan of " + text.Count(len(p.steps), "step")
-		e.ask(&item{plan: p, question: editor.Question{Kind: editor.Plan, Title: title, Body: action.Outline(p.steps)}, answered: func(answer editor.Answer) {
+		p := &agenda{Progress: plan.Begin(r.Steps), asked: in, thread: &thread{pane: answerPane}}
+		title := "A plan of " + text.Count(len(p.Steps), "step")
+		e.ask(&item{plan: p, question: editor.Question{Kind: editor.Plan, Title: title, Body: plan.Outline(p.Steps)}, answered: func(answer editor.Answer) {
 			if !answer.Yes {
 				e.closePanel("plan")
 				return
@@ -48,7 +46,7 @@ func (e *Engine) makePlan(a action.Action, in editor.Input) error {
 }
 
 // planMeant is the plan under the cursor, else the newest that waits, else the accepted one. The item is nil for that.
-func (e *Engine) planMeant(in editor.Input) (*plan, *item) {
+func (e *Engine) planMeant(in editor.Input) (*agenda, *item) {
 	if it := e.item(in.At.Item); it != nil && it.plan != nil {
 		return it.plan, it
 	}
@@ -90,34 +88,26 @@ func (e *Engine) stepPlan(in editor.Input) error {
 		e.closePanel("plan")
 		e.inform("the plan is cleared")
 		return nil
-	case "done", "skip":
-		return e.closeStep(p, map[string]string{"done": "done", "skip": "skipped"}[verb])
+	case "done":
+		return e.closeStep(p, plan.Done)
+	case "skip":
+		return e.closeStep(p, plan.Skipped)
+	case "apply":
+		return e.takeStep(p, plan.EditStep, in)
+	case "run":
+		return e.takeStep(p, plan.CommandStep, in)
 	}
-	return e.takeStep(p, map[string]action.StepKind{"apply": action.EditStep, "run": action.CommandStep}[verb], in)
+	return e.takeStep(p, "", in)
 }
 
-// open finds the first step of a kind, or of any, that is neither done nor skipped; -1 when there is none.
-func (p *plan) open(kind action.StepKind) int {
-	for i, step := range p.steps {
-		if p.closed[i] == "" && cmp.Or(kind, step.Kind) == step.Kind {
-			return i
-		}
+func (e *Engine) closeStep(p *agenda, how string) error {
+	index, err := p.Close(how)
+	if err != nil {
+		return err
 	}
-	return -1
-}
-
-func (e *Engine) closeStep(p *plan, how string) error {
-	index := p.active
-	if index < 0 {
-		index = p.open("")
-	}
-	if index < 0 {
-		return errors.New("the plan has no step left")
-	}
-	p.closed[index], p.active = how, -1
 	then := "the plan is finished"
-	if next := p.open(""); next >= 0 {
-		then = "next: " + text.Clip(p.steps[next].Title, 32)
+	if next := p.Open(""); next >= 0 {
+		then = "next: " + text.Clip(p.Steps[next].Title, 32)
 	}
 	e.showPlan(p, "refresh")
 	e.inform(fmt.Sprintf("step %d %s; %s", index+1, how, then))
@@ -125,47 +115,47 @@ func (e *Engine) closeStep(p *plan, how string) error {
 }
 
 // takeStep proposes a step's edits or its command. Neither takes effect without the usual review.
-func (e *Engine) takeStep(p *plan, kind action.StepKind, in editor.Input) error {
-	index := p.open(kind)
+func (e *Engine) takeStep(p *agenda, kind plan.StepKind, in editor.Input) error {
+	index := p.Open(kind)
 	switch {
 	case index < 0:
 		return fmt.Errorf("the plan has no %s left", strings.TrimSpace(string(kind)+" step"))
 	case p.busy || p.thread.job != nil:
 		return errors.New("a step is under way; answer it, wait for it, or use :AICancel")
-	case index == p.active && len(e.setsOf(p.thread)) > 0 && p.steps[index].Kind == action.EditStep:
+	case index == p.Active && len(e.setsOf(p.thread)) > 0 && p.Steps[index].Kind == plan.EditStep:
 		return fmt.Errorf("the edits of step %d wait; use :AIApply or :AIReject, then :AIPlan done", index+1)
 	}
-	p.active = index
+	p.Active = index
 	if rootOf(in) != rootOf(p.asked) { // a step belongs to the project that it was planned for
 		op := in.Op
 		in = p.asked
 		in.Op = op
 	}
-	switch step := p.steps[index]; step.Kind {
-	case action.NoteStep:
+	switch step := p.Steps[index]; step.Kind {
+	case plan.NoteStep:
 		e.showPlan(p, "focus")
 		e.inform(fmt.Sprintf("step %d is yours to do; then use :AIPlan done", index+1))
-	case action.CommandStep:
+	case plan.CommandStep:
 		e.closePanel("plan")
 		err := e.offerCommand(in, step.Command, p.thread, func(end string) {
-			p.busy, p.ends[index] = false, end
+			p.busy, p.Ends[index] = false, end
 			if e.plan == p {
 				e.showPlan(p, "refresh")
 			}
 		})
 		p.busy = err == nil
 		return err
-	case action.EditStep:
+	case plan.EditStep:
 		e.closePanel("plan")
 		in.Text, in.Provider, in.Model = p.asked.Text, p.asked.Provider, p.asked.Model
-		r := e.newRequest(e.pipeline.Load().ForStep(p.steps, index), in)
+		r := e.newRequest(e.pipeline.Load().ForStep(p.Steps, index), in)
 		r.Conversation, r.Changes.Title = cmp.Or(p.thread.conversation, r.Conversation), text.Clip(step.Title, 80)
 		e.work(p.thread, r)
 	}
 	return nil
 }
 
-func (e *Engine) showPlan(p *plan, show string) {
+func (e *Engine) showPlan(p *agenda, show string) {
 	panel := view.Panel{Name: "plan", Title: "Plan: " + text.Clip(p.asked.Text, 50), Show: show, Keys: []view.Key{
 		{Name: "next_step", Label: "next", Op: "plan_next"}, {Name: "edit_step", Label: "edit", Op: "plan_apply"},
 		{Name: "run_step", Label: "run", Op: "plan_run"},
@@ -178,18 +168,6 @@ func (e *Engine) showPlan(p *plan, show string) {
 		}
 		panel.Keys = slices.Concat(answerKeys, panel.Keys)
 	}
-	for i, step := range p.steps {
-		mark, group := "[ ]", ""
-		if how := p.closed[i]; how != "" {
-			mark, group = map[string]string{"done": "[x]", "skipped": "[-]"}[how], "Dim"
-		} else if i == p.active {
-			mark, group = "[>]", "Heading"
-		}
-		state := slices.DeleteFunc([]string{string(step.Kind), p.ends[i], p.closed[i]}, text.Blank)
-		panel.Line(text.Visible(fmt.Sprintf("%s %d. %s (%s)", mark, i+1, step.Title, strings.Join(state, ", "))), group)
-		if body := step.Body(); body != "" && p.closed[i] == "" {
-			panel.Line("       "+strings.ReplaceAll(text.Visible(body), "\n", "\n       "), "Dim")
-		}
-	}
+	view.Plan(&panel.Page, &p.Progress)
 	panel.Send(e.lua)
 }

@@ -133,7 +133,7 @@ func (e *Engine) focusQuestion(it *item) {
 	e.readBack(e.questions()[0])
 	e.remove(it)
 	e.waiting = slices.Insert(e.waiting, 0, it)
-	e.lua.Send("panel.close", map[string]string{"name": "changes"})
+	e.closePanel("changes")
 	e.showQuestion("focus")
 }
 
@@ -144,7 +144,7 @@ func (e *Engine) showQuestion(show string) {
 	e.showChanges("refresh")
 	questions := e.questions()
 	if len(questions) == 0 {
-		e.lua.Send("panel.close", map[string]string{"name": "approval"})
+		e.closePanel("approval")
 		return
 	}
 	it := questions[0]
@@ -168,7 +168,7 @@ func (e *Engine) showQuestion(show string) {
 		panel.Line(text.Visible(it.question.Body), "")
 		panel.Under(it.question.Detail, "Warn")
 	} else {
-		describe(&panel.Page, it.question)
+		panel.Describe(it.question)
 	}
 	panel.Under(strings.Join(hints, "\n"), "Dim")
 	if e.readBack(it).Item == it.id {
@@ -176,15 +176,4 @@ func (e *Engine) showQuestion(show string) {
 		return
 	}
 	panel.Send(e.lua)
-}
-
-func describe(page *view.Page, question editor.Question) {
-	if question.Diff {
-		page.Diff(text.Lines(question.Body))
-	} else {
-		page.Line(text.Visible(question.Body), "")
-	}
-	if question.Detail != "" {
-		page.Line(text.Visible(question.Detail), "Dim")
-	}
 }

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"aide/pkg/action"
 	"aide/pkg/change"
 	"aide/pkg/text"
 	"aide/pkg/workspace"
@@ -29,7 +29,7 @@ func (e *Engine) enlist(it *item) *item {
 // offer shows a change set for review, or under `edits = "auto"` applies all that does not conflict.
 func (e *Engine) offer(it *item) error {
 	if e.config().Safety.Edits == "off" {
-		return errors.New(`edits are turned off (safety.edits = "off")`)
+		return action.ErrEditsOff
 	}
 	it = e.enlist(it)
 	e.followBuffer(it)
@@ -113,7 +113,10 @@ func (e *Engine) accept(it *item, choice change.Choice) error {
 	case outcome.Conflicts > 0:
 		e.warn(fmt.Sprintf("%s with what you typed; resolve it in place or in :AIChanges", text.Count(outcome.Conflicts, "conflict")))
 	case outcome.Hunks > 0 && choice.Hunk == 0 && len(outcome.Unsaved) == 0:
-		verb := map[bool]string{true: "undid", false: "applied"}[it.changes.Reverts]
+		verb := "applied"
+		if it.changes.Reverts {
+			verb = "undid"
+		}
 		e.inform(fmt.Sprintf("%s %s in %s", verb, text.Count(outcome.Hunks, "hunk"), naming(outcome.Files)))
 	}
 	return err
@@ -128,4 +131,13 @@ func (e *Engine) reject(it *item, choice change.Choice) error {
 		e.event("AideRejected", it.eventData())
 	}
 	return err
+}
+
+// submit makes a set wait for review, whatever `safety.edits` says, unless it is empty.
+func (e *Engine) submit(set *change.Set) {
+	if set.Count(change.Pending) > 0 {
+		it := e.enlist(&item{changes: set})
+		set.Journal(e.store)
+		e.present(it)
+	}
 }

@@ -88,12 +88,6 @@ func (e *Engine) execute(in editor.Input, command string, ended func(string)) {
 	})
 }
 
-func (e *Engine) closePanel(name string) { e.lua.Send("panel.close", map[string]string{"name": name}) }
-
-func (e *Engine) closeOnMove(name string) {
-	e.lua.Send("transient.watch", map[string]string{"name": name})
-}
-
 // dismissResult takes the last command's output out of the way of what comes next.
 func (e *Engine) dismissResult() {
 	if e.resultShown {

@@ -88,7 +88,7 @@ func keys() map[string]handler {
 func deliveries() map[action.Output]func(*Engine, action.Action, editor.Input) error {
 	return map[action.Output]func(*Engine, action.Action, editor.Input) error{
 		action.Answer: (*Engine).answer, action.Chat: (*Engine).chat, action.Edit: (*Engine).edit,
-		action.Language: (*Engine).answer, action.Show: (*Engine).show, action.Keys: (*Engine).edit, action.Commit: (*Engine).commit,
+		action.Language: (*Engine).answer, action.Show: (*Engine).show, action.Keys: (*Engine).edit, action.Commit: (*Engine).writeCommit,
 		action.Command: (*Engine).command, action.Plan: (*Engine).makePlan, action.Work: (*Engine).implement,
 	}
 }

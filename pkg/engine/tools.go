@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,21 +69,5 @@ func (e *Engine) runTool(in editor.Input) error {
 		}
 		return err
 	})
-	return nil
-}
-
-var editModes = []string{"off", "review", "auto"}
-
-// setMode changes `safety.edits` for this Neovim: to the mode that is named, else to the next.
-func (e *Engine) setMode(in editor.Input) error {
-	pipeline, options := *e.pipeline.Load(), *e.config()
-	mode := cmp.Or(strings.TrimSpace(in.Text), editModes[(slices.Index(editModes, options.Safety.Edits)+1)%len(editModes)])
-	meaning, known := map[string]string{"off": "are refused", "review": "wait for you", "auto": "are applied at once"}[mode]
-	if !known {
-		return fmt.Errorf("%q is no mode; give off, review or auto", mode)
-	}
-	options.Safety.Edits, pipeline.Config = mode, &options
-	e.pipeline.Store(&pipeline)
-	e.inform("mode " + mode + ": edits " + meaning)
 	return nil
 }

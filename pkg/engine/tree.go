@@ -3,13 +3,13 @@ package engine
 import (
 	"strings"
 
-	"aide/pkg/action"
+	"aide/pkg/attach"
 	"aide/pkg/editor"
 	"aide/pkg/view"
 )
 
 func (e *Engine) openTree(root string) error {
-	names, err := e.attachable(root)
+	names, err := attach.Candidates(e.ctx, e.project(root))
 	if err != nil {
 		return err
 	}
@@ -52,11 +52,11 @@ func (e *Engine) openFolder(row string) error {
 }
 
 func (e *Engine) detachRow(row string) int {
-	return e.attached.Remove(e.tree.Root, func(file action.Attachment) bool { return view.Within(row, file.Name) })
+	return e.attached.Remove(e.tree.Root, func(file attach.File) bool { return view.Within(row, file.Name) })
 }
 
 func (e *Engine) attachRow(row string, pinned bool) error {
-	files, err := e.texts(e.tree.Root, view.Under(e.tree.Names, row), pinned)
+	files, err := attach.Texts(e.project(e.tree.Root), view.Under(e.tree.Names, row), pinned)
 	if err != nil {
 		return err
 	}

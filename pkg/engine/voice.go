@@ -8,9 +8,6 @@ import (
 
 	"aide/pkg/action"
 	"aide/pkg/editor"
-	"aide/pkg/llm"
-	"aide/pkg/memory"
-	"aide/pkg/prompt"
 	"aide/pkg/session"
 	"aide/pkg/text"
 )
@@ -69,13 +66,6 @@ func (e *Engine) choosePersona(in editor.Input) error {
 	return nil
 }
 
-func current(label string, is bool) string {
-	if is {
-		return label + " (current)"
-	}
-	return label
-}
-
 func (e *Engine) editSystem(in editor.Input) error {
 	switch {
 	case in.Bang && text.Blank(in.Text):
@@ -92,47 +82,5 @@ func (e *Engine) editSystem(in editor.Input) error {
 func (e *Engine) setSystem(in editor.Input) error {
 	e.revoice(func(voice *action.Voice) { voice.System = strings.TrimSpace(in.Text) })
 	e.inform("the system prompt is set for this session")
-	return nil
-}
-
-func (e *Engine) showRules(in editor.Input) error {
-	pipeline := e.pipeline.Load()
-	voice, tokens := pipeline.Voice(), 0
-	var sections []string
-	section := func(title, body string) {
-		if body != "" {
-			sections = append(sections, "## "+title, text.Fenced(body, ""))
-		}
-	}
-	for _, file := range pipeline.Rules(e.ctx, rootOf(in)) {
-		if tokens += llm.Tokens(len(file.Text)); file.Skipped != nil {
-			sections = append(sections, "## "+file.Name, "Left out: "+file.Skipped.Error())
-		}
-		section(file.Name, file.Text)
-	}
-	if len(sections) == 0 {
-		sections = []string{"This project has no rules. They are read from " + strings.Join(memory.RuleFiles, ", ") + "."}
-	}
-	if budget := e.config().Context.RulesBudget; tokens > budget {
-		sections = slices.Insert(sections, 0, fmt.Sprintf("These are about %d tokens, and are cut to %d (`context.rules_budget`).", tokens, budget))
-	}
-	section("Persona: "+voice.Persona, pipeline.PersonaText(voice.Persona))
-	section("Your system prompt", voice.System)
-	section("Reply language", e.config().ReplyLanguage)
-	section("Prompt suffix", e.config().PromptSuffix)
-	e.showText("rules", "Rules", prompt.Join(nil, sections...))
-	return nil
-}
-
-func (e *Engine) showMenu(in editor.Input) error {
-	actions := slices.DeleteFunc(e.pipeline.Load().Actions(), func(a action.Action) bool { return !a.Fits(in) })
-	var labels []string
-	for _, a := range actions {
-		labels = append(labels, fmt.Sprintf("%-20s %s", ":AI"+a.Name, text.Clip(a.Help, 52)))
-	}
-	e.choose("aide", labels, func(i int) error {
-		e.lua.Send("command.chosen", map[string]string{"op": actions[i].Op()})
-		return nil
-	})
 	return nil
 }

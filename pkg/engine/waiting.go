@@ -27,7 +27,7 @@ type item struct {
 
 	question editor.Question
 	answered func(editor.Answer) // runs on the loop
-	plan     *plan               // of :AIAgent, which has a window of its own
+	plan     *agenda             // of :AIAgent, which has a window of its own
 }
 
 func (it *item) kind() editor.Kind {
@@ -140,4 +140,8 @@ func answerAt(yes, both bool) func(*Engine, editor.Input) error {
 		}
 		return errors.Join(err, e.answerItem(it, yes, change.Choice{}))
 	}
+}
+
+func (e *Engine) setsOf(t *thread) []*item {
+	return slices.DeleteFunc(slices.Clone(e.waiting), func(it *item) bool { return it.changes == nil || it.thread != t })
 }

@@ -106,12 +106,7 @@ func (e *Engine) openSource(editor.Input) error {
 	if err != nil {
 		return err
 	}
-	t := &thread{pane: answerPane, conversation: conversation}
-	for _, entry := range conversation.Entries() {
-		t.add(entry)
-	}
-	t.transcript.Rest()
 	e.closePanel("why")
-	e.openAnswer(t, e.provenance.asked)
+	e.openAnswer(threadOf(answerPane, conversation), e.provenance.asked)
 	return nil
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"path/filepath"
+	"strings"
 	"time"
 
 	"aide/pkg/editor"
@@ -67,8 +68,8 @@ func Sessions(search store.Search, chats []store.Session) *List {
 	if search.Everywhere {
 		list.Title, list.Keys[len(list.Keys)-1].Label = "Chats of all projects", "this project"
 	}
-	for i, word := range search.Words {
-		list.Title += map[bool]string{true: " with ", false: " "}[i == 0] + word
+	if len(search.Words) > 0 {
+		list.Title += " with " + strings.Join(search.Words, " ")
 	}
 	list.Title = text.Clip(list.Title, 60)
 	for _, chat := range chats {

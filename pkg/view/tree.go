@@ -47,8 +47,10 @@ func (t *Tree) List(attached []string, pinned map[string]bool) *List {
 			files := len(Under(names, row))
 			names = names[files:]
 			line := indent + checkbox(len(Under(attached, row)), files) + base
-			if !strings.HasSuffix(row, "/") {
-				list.Row(row, line, "", map[bool]string{true: "pinned"}[pinned[row]])
+			if pinned[row] {
+				list.Row(row, line, "", "pinned")
+			} else if !strings.HasSuffix(row, "/") {
+				list.Row(row, line, "", "")
 			} else if list.Row(row, line, "File", text.Count(files, "file")); t.Open[row] {
 				draw(row, indent+"  ")
 			}

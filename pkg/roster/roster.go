@@ -1,9 +1,11 @@
-package action
+// Package roster holds the providers, agents and MCP servers of one configuration, and which of them is chosen.
+package roster
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -12,10 +14,8 @@ import (
 	"aide/pkg/cliagent"
 	"aide/pkg/config"
 	"aide/pkg/mcp"
-	"aide/pkg/permit"
 	"aide/pkg/proc"
 	"aide/pkg/provider"
-	"aide/pkg/tool"
 	"aide/pkg/turn"
 )
 
@@ -115,21 +115,13 @@ func (m *Models) Servers() *mcp.Client {
 	return m.servers
 }
 
-// serverTools are for a request that may run things in aide's own loop. An external agent has its own servers.
-func (r *Request) serverTools(ctx context.Context, rec *recorder) []tool.Tool {
-	if r.Tools&permit.Run == 0 || r.Config.Safety.Commands == "off" || r.Config.Tools.Calls == "off" || r.Models.IsProgram(r.model.Provider) {
-		return nil
-	}
-	return r.Models.Servers().Tools(ctx, r.Conversation.Root, func(problem string) { rec.emit(turn.Notice(problem)) })
-}
-
 // Unknown is the error for an alias that names no provider.
 func (m *Models) Unknown(alias string) error {
 	return fmt.Errorf("there is no provider %q; there are: %s", alias, strings.Join(m.Aliases(), ", "))
 }
 
-// splitAlias takes a leading $alias off a text. An unknown one stays as typed.
-func (m *Models) splitAlias(typed string) (alias, rest string) {
+// SplitAlias takes a leading $alias off a text. An unknown one stays as typed.
+func (m *Models) SplitAlias(typed string) (alias, rest string) {
 	word := typed
 	if end := strings.IndexFunc(typed, unicode.IsSpace); end >= 0 {
 		word = typed[:end]
@@ -138,4 +130,10 @@ func (m *Models) splitAlias(typed string) (alias, rest string) {
 		return alias, strings.TrimSpace(typed[len(word):])
 	}
 	return "", typed
+}
+
+// Named reads "alias" or "alias/model", where the alias is one that is known.
+func (m *Models) Named(name string) (alias, model string, found bool) {
+	alias, model, _ = strings.Cut(name, "/")
+	return alias, model, slices.Contains(m.Aliases(), alias) || model == "" && m.Has(alias)
 }

@@ -1,13 +1,14 @@
-package action
+package change
 
 import (
 	"context"
 	"errors"
 	"slices"
 
-	"aide/pkg/change"
 	"aide/pkg/project"
+	"aide/pkg/store"
 	"aide/pkg/text"
+	"aide/pkg/workspace"
 )
 
 var (
@@ -17,13 +18,13 @@ var (
 
 // Rewind stages the taking back of all that was accepted of some messages, oldest given first.
 // It leaves what has been changed again since, and names the files that hold such places.
-func (p *Pipeline) Rewind(ctx context.Context, into *change.Set, messages []string) (left []string, err error) {
-	journal, err := p.Store.AppliedSince(into.Root, messages[0])
+func (s *Set) Rewind(ctx context.Context, files workspace.Workspace, stored *store.Store, messages []string) (left []string, err error) {
+	journal, err := stored.AppliedSince(s.Root, messages[0])
 	if err != nil {
 		return nil, err
 	}
 	for _, data := range journal {
-		set, err := change.Decode(data, into.Editor)
+		set, err := Decode(data, s.Editor)
 		if err != nil {
 			return nil, err
 		}
@@ -34,8 +35,8 @@ func (p *Pipeline) Rewind(ctx context.Context, into *change.Set, messages []stri
 			}
 		}
 		for _, step := range set.Inverse().Files {
-			step.Hunks = slices.DeleteFunc(step.Hunks, func(hunk change.Hunk) bool { return !asked[hunk.Undoes[0]] })
-			if len(step.Hunks) > 0 && p.takeBack(ctx, into, step) != nil && !slices.Contains(left, step.Name) {
+			step.Hunks = slices.DeleteFunc(step.Hunks, func(hunk Hunk) bool { return !asked[hunk.Undoes[0]] })
+			if len(step.Hunks) > 0 && s.takeBack(ctx, files, step) != nil && !slices.Contains(left, step.Name) {
 				left = append(left, step.Name)
 			}
 		}
@@ -44,41 +45,41 @@ func (p *Pipeline) Rewind(ctx context.Context, into *change.Set, messages []stri
 }
 
 // takeBack stages a step of an inverse on top of those before it, so that each file is reviewed once.
-func (p *Pipeline) takeBack(ctx context.Context, into *change.Set, step *change.File) error {
+func (s *Set) takeBack(ctx context.Context, files workspace.Workspace, step *File) error {
 	path := project.Path{Abs: step.Path, Name: step.Name}
-	now, err := into.View(ctx, p.files(), step.Path)
+	now, err := s.View(ctx, files, step.Path)
 	switch {
 	case err != nil:
 		return err
-	case step.Op == change.Create:
-		if err := into.Create(ctx, p.files(), path, string(step.Content.Bytes)); err != nil {
+	case step.Op == Create:
+		if err := s.Create(ctx, files, path, string(step.Content.Bytes)); err != nil {
 			return err
 		}
-		for _, made := range into.Files {
-			if made.Op == change.Create && made.Path == step.Path {
+		for _, made := range s.Files {
+			if made.Op == Create && made.Path == step.Path {
 				made.Content.Mode = step.Content.Mode
 			}
 		}
 		return nil
-	case step.Op == change.Move:
-		return into.Move(ctx, p.files(), path, project.Path{Abs: step.To})
-	case step.Op == change.Delete && now.Missing:
+	case step.Op == Move:
+		return s.Move(ctx, files, path, project.Path{Abs: step.To})
+	case step.Op == Delete && now.Missing:
 		return nil
-	case step.Op == change.Delete && slices.Equal(now.Lines, text.Bare(step.Base)):
-		return into.Delete(ctx, p.files(), path)
-	case step.Op == change.Delete:
+	case step.Op == Delete && slices.Equal(now.Lines, text.Bare(step.Base)):
+		return s.Delete(ctx, files, path)
+	case step.Op == Delete:
 		return errUsersOwn
 	}
-	return p.takeBackEdits(ctx, into, path, step)
+	return s.takeBackEdits(ctx, files, path, step)
 }
 
-func (p *Pipeline) takeBackEdits(ctx context.Context, into *change.Set, path project.Path, step *change.File) error {
+func (s *Set) takeBackEdits(ctx context.Context, files workspace.Workspace, path project.Path, step *File) error {
 	var edits []text.Edit
 	for _, hunk := range step.Hunks {
 		edits = append(edits, text.Edit{Start: hunk.Start, End: hunk.End, Lines: text.Bare(hunk.Lines)})
 	}
 	var conflict error
-	err := into.Rewrite(ctx, p.files(), path, func(now change.View) ([]string, error) {
+	err := s.Rewrite(ctx, files, path, func(now View) ([]string, error) {
 		var clean []text.Edit
 		for _, region := range text.Merge(text.Bare(step.Base), edits, now.Lines) {
 			if region.Conflict {

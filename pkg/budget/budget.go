@@ -1,4 +1,5 @@
-package action
+// Package budget holds each call of a model to the limits on spending.
+package budget
 
 import (
 	"context"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"aide/pkg/config"
 	"aide/pkg/editor"
 	"aide/pkg/llm"
 	"aide/pkg/store"
@@ -15,8 +17,11 @@ import (
 	"aide/pkg/view"
 )
 
-// purse is what one request has spent, with all its rounds, places and summaries. It is safe for concurrent use.
-type purse struct {
+// Purse is what one request has spent, with all its rounds, places and summaries. It is safe for concurrent use.
+type Purse struct {
+	limits config.Budget
+	store  *store.Store
+
 	// asking lets one call at a time be judged, so that one answer serves those behind it. It guards the next three.
 	asking  sync.Mutex
 	raised  float64
@@ -27,32 +32,35 @@ type purse struct {
 	spent float64 // with the estimates of the calls under way
 }
 
-func newPurse() *purse { return &purse{waived: map[string]bool{}} }
+// New returns an empty purse.
+func New(limits config.Budget, store *store.Store) *Purse {
+	return &Purse{limits: limits, store: store, waived: map[string]bool{}}
+}
 
-func (p *purse) add(usd float64) (total float64) {
+func (p *Purse) add(usd float64) (total float64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.spent += usd
 	return p.spent
 }
 
-// hold is what a call under way has set aside.
-type hold struct {
+// Hold is what a call under way has set aside.
+type Hold struct {
 	usd         float64
 	reservation string
 }
 
-// settle replaces a call's estimate by its cost, which has been recorded.
-func (r *Request) settle(h *hold, cost float64) {
-	if r.purse.add(cost - h.usd); h.reservation != "" {
-		r.Store.Release(h.reservation)
+// Settle replaces a call's estimate by its cost, which has been recorded.
+func (p *Purse) Settle(h *Hold, cost float64) {
+	if p.add(cost - h.usd); h.reservation != "" {
+		p.store.Release(h.reservation)
 	}
-	*h = hold{}
+	*h = Hold{}
 }
 
-// reserve sets aside what a call of that many input tokens may cost. Where a budget is short, the user is asked.
-func (r *Request) reserve(ctx context.Context, tokens int) (h hold, err error) {
-	budget, price, p := r.Config.Budget, r.model.Price, r.purse
+// Reserve sets aside what a call of that many input tokens may cost. Where a budget is short, the user is asked.
+func (p *Purse) Reserve(ctx context.Context, ask editor.Asker, model llm.Info, tokens int) (h Hold, err error) {
+	budget, price := p.limits, model.Price
 	if budget.DailyUSD == nil && budget.TurnUSD == nil || price != nil && *price == (llm.Price{}) {
 		return h, nil
 	}
@@ -63,56 +71,56 @@ func (r *Request) reserve(ctx context.Context, tokens int) (h hold, err error) {
 	}
 	defer func() { p.refusal = err }()
 	if price == nil {
-		return h, r.waive(ctx, fmt.Sprintf("%s has no known price; set providers.%s.price", r.model.Origin(), r.model.Provider))
+		return h, p.waive(ctx, ask, fmt.Sprintf("%s has no known price; set providers.%s.price", model.Origin(), model.Provider))
 	}
 	h.usd = price.Cost(llm.Usage{Input: tokens, Output: budget.ReplyTokens})
 	for budget.TurnUSD != nil && p.add(0)+h.usd > max(*budget.TurnUSD, p.raised) {
 		standing := store.Standing{Spent: p.add(0), Limit: max(*budget.TurnUSD, p.raised)}
-		if p.raised, err = r.raise(ctx, "turn_usd", "this turn", standing, h.usd); err != nil {
-			return hold{}, err
+		if p.raised, err = raise(ctx, ask, "turn_usd", "this turn", standing, h.usd); err != nil {
+			return Hold{}, err
 		}
 	}
 	if budget.DailyUSD != nil {
-		if h.reservation, err = r.reserveToday(ctx, *budget.DailyUSD, h.usd); err != nil {
-			return hold{}, err
+		if h.reservation, err = p.reserveToday(ctx, ask, *budget.DailyUSD, h.usd); err != nil {
+			return Hold{}, err
 		}
 	}
 	p.add(h.usd)
 	return h, nil
 }
 
-func (r *Request) reserveToday(ctx context.Context, configured, usd float64) (string, error) {
+func (p *Purse) reserveToday(ctx context.Context, ask editor.Asker, configured, usd float64) (string, error) {
 	for {
-		id, day, err := r.Store.Reserve(usd, configured)
+		id, day, err := p.store.Reserve(usd, configured)
 		if err != nil {
-			return "", r.waive(ctx, "today's spending cannot be read: "+err.Error())
+			return "", p.waive(ctx, ask, "today's spending cannot be read: "+err.Error())
 		}
 		if id != "" {
 			return id, nil
 		}
-		raised, err := r.raise(ctx, "daily_usd", "today", day, usd)
+		raised, err := raise(ctx, ask, "daily_usd", "today", day, usd)
 		if err != nil {
 			return "", err
 		}
-		r.Store.Raise(configured, raised)
+		p.store.Raise(configured, raised)
 	}
 }
 
 // waive asks, once in a request, whether calls that cannot be checked may go.
-func (r *Request) waive(ctx context.Context, why string) error {
-	if r.purse.waived[why] {
+func (p *Purse) waive(ctx context.Context, ask editor.Asker, why string) error {
+	if p.waived[why] {
 		return nil
 	}
-	answer, err := r.gate.Ask(ctx, editor.Question{Kind: editor.Consent, Title: "Send this request outside the budget?", Body: why + "."})
+	answer, err := ask(ctx, editor.Question{Kind: editor.Consent, Title: "Send this request outside the budget?", Body: why + "."})
 	if err == nil && !answer.Yes {
 		err = fmt.Errorf("%w: %s", turn.ErrBudget, why)
 	}
-	r.purse.waived[why] = err == nil
+	p.waived[why] = err == nil
 	return err
 }
 
 // raise asks for a higher limit, which the user may edit.
-func (r *Request) raise(ctx context.Context, option, period string, s store.Standing, usd float64) (float64, error) {
+func raise(ctx context.Context, ask editor.Asker, option, period string, s store.Standing, usd float64) (float64, error) {
 	why := fmt.Sprintf("budget.%s allows %s for %s; %s is spent or reserved, and the next call may cost %s",
 		option, view.Cost(s.Limit, false), period, view.Cost(s.Spent, false), view.Cost(usd, false))
 	question := editor.Question{
@@ -120,7 +128,7 @@ func (r *Request) raise(ctx context.Context, option, period string, s store.Stan
 		Body: fmt.Sprintf("$%.2f", math.Ceil(100*(s.Spent+usd+s.Limit))/100),
 	}
 	for {
-		answer, err := r.gate.Ask(ctx, question)
+		answer, err := ask(ctx, question)
 		if err != nil {
 			return 0, err
 		}

@@ -1,11 +1,11 @@
-package action
+package plan
 
 import (
 	"reflect"
 	"testing"
 )
 
-func TestParsePlan(t *testing.T) {
+func TestParse(t *testing.T) {
 	edit, run := Step{Kind: EditStep, Title: "Fix a.go"}, Step{Kind: CommandStep, Title: "Run `make`", Command: "make"}
 	for reply, want := range map[string][]Step{
 		"Here:\n\n1. Fix a.go\n2) Run `make`\n\nGood luck.": {edit, run},
@@ -20,7 +20,7 @@ func TestParsePlan(t *testing.T) {
 		"1. Make `run` call `stop`": {{Kind: EditStep, Title: "Make `run` call `stop`"}},
 		"I cannot plan this.":       nil,
 	} {
-		if got := ParsePlan(reply); !reflect.DeepEqual(got, want) {
+		if got := Parse(reply); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gives %+v, want %+v", reply, got, want)
 		}
 	}
