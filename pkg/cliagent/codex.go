@@ -3,7 +3,6 @@ package cliagent
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -165,7 +164,7 @@ func (t *codexTurn) input() ([]object, error) {
 		input = append(input, item(string(data)))
 	}
 	for _, image := range images {
-		input = append(input, object{"type": "image", "url": "data:" + image.MIME + ";base64," + base64.StdEncoding.EncodeToString(image.Data)})
+		input = append(input, object{"type": "image", "url": image.DataURL()})
 	}
 	return input, err
 }

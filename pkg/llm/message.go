@@ -3,6 +3,7 @@
 package llm
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"strings"
 
@@ -71,6 +72,11 @@ func NewCall(id, name, arguments string) *Call {
 type Image struct {
 	MIME string `json:"mime"`
 	Data []byte `json:"data"`
+}
+
+// DataURL gives the picture in the form that OpenAI's APIs take.
+func (i *Image) DataURL() string {
+	return "data:" + i.MIME + ";base64," + base64.StdEncoding.EncodeToString(i.Data)
 }
 
 // Say builds a message of plain text.

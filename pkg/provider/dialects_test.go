@@ -28,7 +28,14 @@ func TestParallelCallsStayApart(t *testing.T) {
 		"repeated names":  {call(`"index":0,"id":"a",`, "f", `{"n"`), call(`"index":0,"id":"a",`, "f", ":1}"), call(`"index":1,"id":"b",`, "f", two)},
 		"sent twice":      {call(`"id":"a",`, "f", one), call(`"id":"a",`, "f", one), call(`"id":"b",`, "f", two), call("", "f", "")},
 		"placeholder":     {call(`"id":"a",`, "f", "{}"), call("", "", one), call(`"id":"b",`, "f", two)},
-		"objects":         {delta(`"tool_calls":[{"function":{"name":"f","arguments":` + one + `}},{"function":{"name":"f","arguments":` + two + `}}]`)},
+		"one id throughout": {
+			call(`"index":0,"id":"a",`, "f", ""), call(`"index":1,"id":"a",`, "f", ""), call(`"index":0,"id":"a",`, "", one), call(`"index":1,"id":"a",`, "", two),
+		},
+		"index 0 in pieces": {call(`"index":0,"id":"a",`, "f", ""), call(`"index":0,`, "", one), call(`"index":0,"id":"b",`, "f", ""), call(`"index":0,`, "", two)},
+		"woven by id":       {call(`"id":"a",`, "f", `{"n"`), call(`"id":"b",`, "f", `{"n"`), call(`"id":"a",`, "", ":1}"), call(`"id":"b",`, "", ":2}")},
+		"a late name":       {call(`"id":"a",`, "f", one), call(`"id":"b",`, "", `{"n"`), call("", "f", ":2}")},
+		"null index":        {call(`"index":null,"id":null,`, "f", one), call(`"index":null,"id":7,`, "f", two)},
+		"objects":           {delta(`"tool_calls":[{"function":{"name":"f","arguments":` + one + `}},{"function":{"name":"f","arguments":` + two + `}}]`)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := ask(t, serve(t, chatReply(chunks...)).model("openai_compat", ""), question())
@@ -38,6 +45,11 @@ func TestParallelCallsStayApart(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestANameMayComeInPieces(t *testing.T) {
+	server := serve(t, chatReply(call(`"index":0,"id":"a",`, "read", ""), call(`"index":0,`, "_file", ""), call(`"index":0,`, "", `{"n":1}`)))
+	equal(t, ask(t, server.model("openai_compat", ""), question()).calls(), `read_file{"n":1}`)
 }
 
 func TestAReusedCallIDIsReplaced(t *testing.T) {

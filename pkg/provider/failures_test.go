@@ -66,7 +66,7 @@ func TestPassingFailuresAreRetriedWithACountdown(t *testing.T) {
 
 func TestCancelEndsAWaitOrAStream(t *testing.T) {
 	for first, answer := range map[string]http.HandlerFunc{
-		"rate limited, retry in 90 s": fail(429, "", "Retry-After", "90"), "x": hang(events(content("x"))),
+		"rate limited, retry in 90 s": fail(429, "", "Retry-After", "90"), "x": hang(events(content("x"))), "y": hang(events(content("y")) + `data: {"choices"`),
 	} {
 		server := serve(t, answer)
 		ctx, cancel := context.WithCancel(t.Context())

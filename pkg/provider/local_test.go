@@ -110,6 +110,17 @@ func TestOllamaNeverTruncatesSilently(t *testing.T) {
 	ask(t, model, request)
 }
 
+func TestOllamasCompatibleEndpointNeverTruncatesSilently(t *testing.T) {
+	request := llm.Request{Messages: []llm.Message{llm.Say(llm.User, strings.Repeat("word ", 8000))}}
+	for counted, cut := range map[string]bool{"1026": true, "2050": true, "4096": true, "8000": false} {
+		for fingerprint, ollama := range map[string]bool{"fp_ollama": true, "fp_1": false} {
+			usage := `{"system_fingerprint":"` + fingerprint + `","choices":[],"usage":{"prompt_tokens":` + counted + `}}`
+			server := serve(t, say(events(content("x"), finish("stop"), usage, "[DONE]")))
+			equal(t, llm.Is(try(t, server.model("openai_compat", ""), request).err, llm.TooLong), cut && ollama)
+		}
+	}
+}
+
 func TestAOneSlotServerTakesTheUsersRequestsFirst(t *testing.T) {
 	server := serve(t, hang(events(content("x"))), chatReply())
 	model := server.model("llamacpp", "")

@@ -99,7 +99,7 @@ func (b *backend) askLua(ctx context.Context, options *wire.Options, request llm
 		reply.Reasoning(p.Reasoning)
 		reply.Text(p.Text)
 		for _, call := range p.Calls {
-			reply.Call(call.ID, call.Name, strings.TrimPrefix(string(call.Arguments), "[]"))
+			reply.Call(call.ID, call.Name, string(call.Arguments))
 		}
 		reply.Usage = *cmp.Or(p.Usage, &reply.Usage)
 		switch p.Stop {

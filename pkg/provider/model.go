@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"aide/pkg/config"
@@ -24,8 +23,8 @@ type model struct {
 	id      string
 	// known is what the configuration and the catalogue say.
 	known func() (llm.Info, int)
-	// unconstrained is set once the server has refused a schema.
-	unconstrained atomic.Bool
+	// conceded has the indexes of the lasting concessions that the server has needed.
+	conceded sync.Map
 
 	mu     sync.Mutex
 	probed <-chan struct{} // closed when there is no more reason to wait; nil when the server is to be asked
@@ -97,31 +96,41 @@ func (m *model) probe() <-chan struct{} {
 
 // Stream implements llm.Model.
 func (m *model) Stream(ctx context.Context, request llm.Request, emit func(llm.Event)) (llm.Reply, error) {
-	b, options := m.backend, m.options(ctx)
-	constrains := *cmp.Or(b.config.JSONSchema, &b.vendor.local)
-	if !constrains || len(request.Tools) > 0 || m.unconstrained.Load() {
-		request.Field = ""
+	b, a := m.backend, &attempt{request, m.options(ctx)}
+	if constrains := *cmp.Or(b.config.JSONSchema, &b.vendor.local); !constrains || len(a.Tools) > 0 {
+		a.Field = ""
 	}
 	slots := cmp.Or(b.config.Slots, m.said().slots)
 	if b.vendor.local {
 		slots = max(slots, 1)
 	}
-	if err := b.queue.Enter(ctx, slots, request.Background, emit); err != nil {
+	if err := b.queue.Enter(ctx, slots, a.Background, emit); err != nil {
 		return llm.Reply{}, err
 	}
 	defer b.queue.Leave()
+	return m.negotiate(ctx, a, emit)
+}
 
-	reply, err := m.send(ctx, options, request, emit)
-	if !llm.Is(err, llm.BadRequest) || len(reply.Message.Parts) > 0 {
-		return reply, err
+// negotiate sends a request again for each concession that a refusal calls for, and keeps those that helped.
+func (m *model) negotiate(ctx context.Context, a *attempt, emit func(llm.Event)) (llm.Reply, error) {
+	var made []int
+	for i := range m.conceded.Range {
+		made = append(made, i.(int))
+		concessions()[i.(int)].grant(a)
 	}
-	if request.Field != "" {
-		request.Field = ""
-		reply, err = m.send(ctx, options, request, emit)
-		m.unconstrained.Store(err == nil)
-	} else if plain, changed := withoutReasoning(request.Messages); changed && blamesReasoning(err) {
-		request.Messages = plain
-		reply, err = m.send(ctx, options, request, emit)
+	reply, err := m.send(ctx, a, emit)
+	for llm.Is(err, llm.BadRequest) && len(reply.Message.Parts) == 0 {
+		next := a.concede(err, made)
+		if next < 0 {
+			break
+		}
+		made = append(made, next)
+		reply, err = m.send(ctx, a, emit)
+	}
+	for _, i := range made {
+		if err == nil && !concessions()[i].passing {
+			m.conceded.Store(i, nil)
+		}
 	}
 	return reply, err
 }
@@ -141,8 +150,8 @@ func (m *model) options(ctx context.Context) *wire.Options {
 	return options
 }
 
-func (m *model) send(ctx context.Context, options *wire.Options, request llm.Request, emit func(llm.Event)) (llm.Reply, error) {
-	b := m.backend
+func (m *model) send(ctx context.Context, a *attempt, emit func(llm.Event)) (llm.Reply, error) {
+	b, options, request := m.backend, a.options, a.Request
 	prepared, err := wire.Prepare(options, request)
 	if err != nil {
 		return llm.Reply{}, err
@@ -158,20 +167,4 @@ func (m *model) send(ctx context.Context, options *wire.Options, request llm.Req
 		Wire: b.wire, Address: b.address(b.wire.Path(options), options.ModelID), Body: body,
 		Request: request, Model: options.ModelID, Origin: options.Origin,
 	}, emit)
-}
-
-// blamesReasoning reports whether a server refused replayed reasoning, as it may once the system prompt has changed.
-func blamesReasoning(err error) bool {
-	told := strings.ToLower(err.Error())
-	return slices.ContainsFunc([]string{"signature", "thinking", "encrypted"}, func(word string) bool { return strings.Contains(told, word) })
-}
-
-// withoutReasoning makes every message foreign, and reports whether any held opaque data.
-func withoutReasoning(history []llm.Message) (plain []llm.Message, changed bool) {
-	plain = slices.Clone(history)
-	for i, message := range plain {
-		changed = changed || slices.ContainsFunc(message.Parts, func(part llm.Part) bool { return part.Opaque != nil })
-		plain[i].Origin = ""
-	}
-	return plain, changed
 }

@@ -114,21 +114,6 @@ func TestAStreamCutAnywhereBeforeItsEndFailsAndRunsNoTool(t *testing.T) {
 	})
 }
 
-func TestAnErrorInsideAStreamKeepsThePartialTextAndIsNotRetried(t *testing.T) {
-	eachWire(t, func(t *testing.T, kind, stream string) {
-		start := stream[:strings.LastIndex(stream[:strings.Index(stream, "世界")], "\n")+1]
-		failure := `{"type":"error","error":{"type":"overloaded_error","message":"ran dry"}}`
-		if kind != "ollama" {
-			failure = events(failure)
-		}
-		server := serve(t, say(start+failure))
-		got := try(t, server.model(kind, ""), question())
-		mentions(t, got.err, "ran dry")
-		equal(t, got.Message.Text(), "Look ")
-		equal(t, len(server.requests()), 1)
-	})
-}
-
 func TestStopReasons(t *testing.T) {
 	for _, c := range []struct {
 		kind, body string
@@ -139,6 +124,13 @@ func TestStopReasons(t *testing.T) {
 		{"openai_compat", events(delta(`"refusal":"no"`), finish("stop")), llm.Refused},
 		{"openai_compat", events(content("x"), finish("error"), "[DONE]"), ""},
 		{"openai_compat", events(content("x"), finish("null")), ""},
+		{"openai_compat", events(content("x"), finish("RECITATION"), "[DONE]"), llm.Refused},
+		{"openai_compat", events(content("x"), finish("max_output_tokens"), "[DONE]"), llm.CutOff},
+		{"openai_compat", events(content("x"), finish("cancelled"), "[DONE]"), ""},
+		{"openai_compat", events(content("x"), finish("eos"), "[DONE]"), llm.Finished},
+		{"anthropic", events(`{"type":"message_delta","delta":{"stop_reason":"length"}}`, `{"type":"message_stop"}`), llm.CutOff},
+		{"anthropic", events(`{"type":"message_delta","delta":{"stop_reason":"error"}}`, `{"type":"message_stop"}`), ""},
+		{"gemini", events(`{"candidates":[{"finishReason":"OTHER"}]}`), ""},
 		{"openai_compat", "error: no room\n\n" + events("[DONE]"), ""},
 		{"openai", events(`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"max_output_tokens"}}}`), llm.CutOff},
 		{"openai", events(`{"type":"response.refusal.delta","delta":"no"}`, `{"type":"response.completed"}`), llm.Refused},

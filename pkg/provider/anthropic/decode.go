@@ -10,9 +10,8 @@ import (
 
 // event also covers the whole message of an unstreamed reply.
 type event struct {
-	Type       string
+	wire.Envelope
 	Index      int
-	Error      json.RawMessage
 	Block      block `json:"content_block"`
 	Delta      block
 	Message    struct{ Usage usage }
@@ -52,15 +51,9 @@ func (Wire) Decoder(reply *wire.Builder) func([]byte) error {
 }
 
 func (d *decoder) decode(data []byte) error {
-	if string(data) == wire.Done {
-		return nil
-	}
 	var e event
-	if err := json.Unmarshal(data, &e); err != nil {
+	if err := wire.Unmarshal(data, &e); err != nil {
 		return err
-	}
-	if e.Type == "error" || wire.Present(e.Error) {
-		return wire.ParseFailure(0, data)
 	}
 	switch e.Type {
 	case "message_start":
@@ -73,7 +66,7 @@ func (d *decoder) decode(data []byte) error {
 		d.stop()
 	case "message_delta":
 		d.count(e.Usage)
-		d.end(e.Delta.StopReason)
+		return d.reply.EndFor(e.Delta.StopReason)
 	case "message_stop":
 		d.reply.Close()
 	case "message":
@@ -82,8 +75,8 @@ func (d *decoder) decode(data []byte) error {
 			d.stop()
 		}
 		d.count(e.Usage)
-		d.end(e.StopReason)
 		d.reply.Close()
+		return d.reply.EndFor(e.StopReason)
 	}
 	return nil
 }
@@ -114,18 +107,6 @@ func (d *decoder) stop() {
 	if d.seal != (seal{}) {
 		d.reply.Seal(llm.ReasoningPart, d.seal)
 		d.seal = seal{}
-	}
-}
-
-func (d *decoder) end(reason string) {
-	switch reason {
-	case "":
-	case "max_tokens", "model_context_window_exceeded", "pause_turn":
-		d.reply.End(llm.CutOff)
-	case "refusal":
-		d.reply.End(llm.Refused)
-	default:
-		d.reply.End(llm.Finished)
 	}
 }
 

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"strings"
 
 	"aide/pkg/llm"
 	"aide/pkg/provider/wire"
 )
 
 type chunk struct {
-	Error   json.RawMessage
-	Object  string
+	wire.Envelope
+	Server  string `json:"system_fingerprint"`
 	Usage   *usage
 	Groq    struct{ Usage *usage } `json:"x_groq"`
 	Choices []struct {
@@ -30,16 +29,6 @@ type delta struct {
 	ReasoningContent *string       `json:"reasoning_content"`
 	ReasoningDetails []wire.Object `json:"reasoning_details"`
 	ToolCalls        []fragment    `json:"tool_calls"`
-}
-
-type fragment struct {
-	Index    *int
-	ID       wire.Loose
-	Extra    json.RawMessage `json:"extra_content"`
-	Function struct {
-		Name      string
-		Arguments wire.Loose
-	}
 }
 
 type usage struct {
@@ -77,9 +66,7 @@ func (c *content) UnmarshalJSON(data []byte) error {
 
 type decoder struct {
 	reply   *wire.Builder
-	byIndex map[int]*wire.Draft
-	byID    map[string]*wire.Draft
-	last    *wire.Draft
+	calls   calls
 	thought thought
 	holder  *wire.Draft // the reasoning part that keeps thought
 	refused bool
@@ -87,7 +74,7 @@ type decoder struct {
 
 // Decoder implements wire.Wire.
 func (Wire) Decoder(reply *wire.Builder) func([]byte) error {
-	return (&decoder{reply: reply, byIndex: map[int]*wire.Draft{}, byID: map[string]*wire.Draft{}}).decode
+	return (&decoder{reply: reply, calls: calls{reply: reply, byIndex: map[int]*wire.Draft{}, byID: map[string]*wire.Draft{}}}).decode
 }
 
 func (d *decoder) decode(event []byte) error {
@@ -95,49 +82,41 @@ func (d *decoder) decode(event []byte) error {
 		if !d.reply.Started() && !d.reply.Ended() {
 			return wire.ErrCut
 		}
-		d.end("")
 		d.reply.Close()
-		return nil
+		return d.end("")
 	}
 	var c chunk
-	if err := json.Unmarshal(event, &c); err != nil {
+	err := wire.Unmarshal(event, &c)
+	if d.count(cmp.Or(c.Usage, c.Groq.Usage)); err == nil && c.Usage != nil && c.Server == "fp_ollama" {
+		err = d.reply.CheckPrompt()
+	}
+	if err != nil || len(c.Choices) == 0 {
 		return err
-	}
-	d.count(cmp.Or(c.Usage, c.Groq.Usage))
-	if wire.Present(c.Error) || c.Object == "error" {
-		return wire.ParseFailure(0, event)
-	}
-	if len(c.Choices) == 0 {
-		return nil
 	}
 	choice := &c.Choices[0]
 	d.count(choice.Usage)
 	if piece := cmp.Or(choice.Delta, choice.Message); piece != nil {
 		d.apply(piece)
 	}
-	switch reason := strings.ToLower(choice.FinishReason); {
+	switch {
 	case wire.Present(choice.Error):
 		return wire.ParseFailure(0, choice.Error)
-	case strings.Contains(reason, "error"), reason == "insufficient_system_resource", reason == "abort":
-		return &wire.Failure{Message: "the reply ended with " + reason}
-	case reason != "" && reason != "null" || choice.Delta == nil && choice.Message != nil:
-		d.end(reason)
+	case choice.Delta == nil && choice.Message != nil:
+		d.reply.End(llm.Finished)
+	case choice.FinishReason == "" || choice.FinishReason == "null":
+		return nil
 	}
-	return nil
+	return d.end(choice.FinishReason)
 }
 
-func (d *decoder) end(reason string) {
+func (d *decoder) end(reason string) error {
 	if d.holder != nil {
 		d.reply.Keep(d.holder, d.thought)
 	}
-	switch {
-	case d.refused, reason == "content_filter", reason == "sensitive", reason == "refusal":
+	if d.refused {
 		d.reply.End(llm.Refused)
-	case strings.Contains(reason, "length"), reason == "max_tokens", reason == "model_context_window_exceeded":
-		d.reply.End(llm.CutOff)
-	default:
-		d.reply.End(llm.Finished)
 	}
+	return d.reply.EndFor(reason)
 }
 
 func (d *decoder) count(u *usage) {
@@ -169,7 +148,7 @@ func (d *decoder) apply(piece *delta) {
 	d.reply.Text(piece.Content.text + piece.Refusal)
 	d.refused = d.refused || piece.Refusal != ""
 	for _, call := range piece.ToolCalls {
-		d.addCall(call)
+		d.calls.add(call)
 	}
 }
 
@@ -193,45 +172,4 @@ func (d *decoder) addDetail(detail wire.Object) {
 func field[T any](object wire.Object, name string) T {
 	value, _ := object[name].(T)
 	return value
-}
-
-// addCall trusts neither index nor id alone: servers omit, repeat and reuse both.
-func (d *decoder) addCall(f fragment) {
-	id, name, arguments := string(f.ID), f.Function.Name, string(f.Function.Arguments)
-	call := cmp.Or(d.byID[id], d.last)
-	if f.Index != nil {
-		call = d.byIndex[*f.Index]
-		if name == "" {
-			call = cmp.Or(d.byID[id], call, d.last)
-		}
-	}
-	if call != nil && id != "" && id == call.ID && arguments == call.Written() && json.Valid([]byte(arguments)) {
-		arguments = "" // the whole call was sent once more
-	}
-	if call == nil || opensAnother(call, id, name, arguments) {
-		call = d.reply.Call(id, name, "")
-	}
-	call.ID, call.Name = cmp.Or(call.ID, id), cmp.Or(call.Name, name)
-	d.reply.Arguments(call, arguments)
-	if wire.Present(f.Extra) {
-		d.reply.Keep(call, f.Extra)
-	}
-	if d.last = call; f.Index != nil {
-		d.byIndex[*f.Index] = call
-	}
-	if id != "" {
-		d.byID[id] = call
-	}
-}
-
-func opensAnother(call *wire.Draft, id, name, arguments string) bool {
-	newID := id != "" && call.ID != "" && id != call.ID
-	switch {
-	case name == "":
-		return newID && json.Valid([]byte(call.Written())) && arguments == ""
-	case newID, call.Name != "" && name != call.Name:
-		return true
-	}
-	// Some servers repeat the name on each fragment; then only whole arguments end a call.
-	return (arguments != "" || call.ID == "") && json.Valid([]byte(call.Written()))
 }

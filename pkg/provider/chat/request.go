@@ -97,7 +97,7 @@ func userContent(message llm.Message) any {
 	var parts []wire.Object
 	for _, part := range message.Parts {
 		if part.Image != nil {
-			parts = append(parts, wire.Object{"type": "image_url", "image_url": wire.Object{"url": wire.DataURL(part.Image)}})
+			parts = append(parts, wire.Object{"type": "image_url", "image_url": wire.Object{"url": part.Image.DataURL()}})
 		}
 	}
 	switch {

@@ -8,7 +8,7 @@ import (
 )
 
 type chunk struct {
-	Error      json.RawMessage
+	wire.Envelope
 	Candidates []struct {
 		Content      struct{ Parts []part }
 		FinishReason string
@@ -31,15 +31,9 @@ type part struct {
 // Decoder implements wire.Wire.
 func (Wire) Decoder(reply *wire.Builder) func([]byte) error {
 	return func(event []byte) error {
-		if string(event) == wire.Done {
-			return nil
-		}
 		var c chunk
-		if err := json.Unmarshal(event, &c); err != nil {
+		if err := wire.Unmarshal(event, &c); err != nil {
 			return err
-		}
-		if wire.Present(c.Error) {
-			return wire.ParseFailure(0, event)
 		}
 		if u := c.UsageMetadata; u.PromptTokenCount+u.CandidatesTokenCount > 0 {
 			reply.Usage = llm.Usage{
@@ -80,17 +74,13 @@ func add(reply *wire.Builder, p part) {
 	}
 }
 
+// end takes any reason that it does not know as a failure, since Gemini has only one for a whole reply.
 func end(reply *wire.Builder, reason string) error {
-	switch reason {
-	case "", "FINISH_REASON_UNSPECIFIED":
-	case "STOP":
-		reply.End(llm.Finished)
-	case "MAX_TOKENS":
-		reply.End(llm.CutOff)
-	case "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "IMAGE_SAFETY":
-		reply.End(llm.Refused)
-	default:
-		return &wire.Failure{Message: "the reply ended with " + reason}
+	switch {
+	case reason == "" || reason == "FINISH_REASON_UNSPECIFIED":
+		return nil
+	case reason != "STOP" && wire.StopOf(reason) == llm.Finished:
+		return wire.EndedWith(reason)
 	}
-	return nil
+	return reply.EndFor(reason)
 }

@@ -2,7 +2,7 @@ package responses
 
 import (
 	"cmp"
-	"encoding/json"
+	"slices"
 
 	"aide/pkg/llm"
 	"aide/pkg/provider/wire"
@@ -11,15 +11,15 @@ import (
 // event embeds response, which is the whole body of an unstreamed reply.
 type event struct {
 	response
-	Type     string
+	Index    int `json:"output_index"`
 	Delta    wire.Loose
 	Item     item
 	Response *response
 }
 
 type response struct {
+	wire.Envelope
 	Status     string
-	Error      json.RawMessage
 	Output     []item
 	Incomplete struct{ Reason string } `json:"incomplete_details"`
 	Usage      struct {
@@ -43,23 +43,30 @@ type item struct {
 	Summary, Content      []struct{ Text, Refusal string }
 }
 
-// decoder takes text from deltas and all else from finished items. Some servers send only one
-// of the two, or nothing before the final response, so each fills in for the one before it.
+// decoder reads deltas, finished items and the final response. Some servers send only one of
+// the three, so each fills in for the one before it.
 type decoder struct {
-	reply             *wire.Builder
-	spoke, reasoned   bool // since the last finished item of that kind
-	finished, refused bool
+	reply           *wire.Builder
+	spoke, reasoned bool // since the last finished item of that kind
+	refused         bool
+	finished        map[string]int // items, by type
+	open            []openCall
+}
+
+// openCall has begun, and has no finished item yet.
+type openCall struct {
+	*wire.Draft
+	index int
 }
 
 // Decoder implements wire.Wire.
-func (Wire) Decoder(reply *wire.Builder) func([]byte) error { return (&decoder{reply: reply}).decode }
+func (Wire) Decoder(reply *wire.Builder) func([]byte) error {
+	return (&decoder{reply: reply, finished: map[string]int{}}).decode
+}
 
 func (d *decoder) decode(data []byte) error {
-	if string(data) == wire.Done {
-		return nil
-	}
 	var e event
-	if err := json.Unmarshal(data, &e); err != nil {
+	if err := wire.Unmarshal(data, &e); err != nil {
 		return err
 	}
 	switch e.Type {
@@ -73,17 +80,25 @@ func (d *decoder) decode(data []byte) error {
 		if d.reasoned {
 			d.reply.Reasoning("\n\n")
 		}
+	case "response.output_item.added":
+		if e.Item.Type == "function_call" {
+			d.open = append(d.open, openCall{d.reply.Call(e.Item.CallID, e.Item.Name, string(e.Item.Arguments)), e.Index})
+		}
+	case "response.function_call_arguments.delta":
+		if i := slices.IndexFunc(d.open, func(c openCall) bool { return c.index == e.Index }); i >= 0 {
+			d.reply.Arguments(d.open[i].Draft, string(e.Delta))
+		}
 	case "response.output_item.done":
-		d.finished = true
+		d.finished[e.Item.Type]++
 		d.finish(e.Item)
 	case "response.completed", "response.incomplete", "response.failed", "response.done":
 		final := cmp.Or(e.Response, &response{})
 		final.Status = cmp.Or(final.Status, e.Type[len("response."):])
 		return d.end(final)
-	case "error", "response.error":
+	case "response.error":
 		return wire.ParseFailure(0, data)
 	case "":
-		if e.Status != "" || wire.Present(e.Error) {
+		if e.Status != "" {
 			return d.end(&e.response)
 		}
 	}
@@ -115,8 +130,21 @@ func (d *decoder) finish(done item) {
 			d.reply.Seal(llm.ReasoningPart, wire.Object{"type": "reasoning", "id": done.ID, "summary": summary, "encrypted_content": done.Encrypted})
 		}
 	case "function_call":
-		d.reply.Call(done.CallID, done.Name, string(done.Arguments))
+		d.finishCall(done)
 	}
+}
+
+// finishCall takes the calls in the order in which they began, unless an id says otherwise.
+func (d *decoder) finishCall(done item) {
+	if len(d.open) == 0 {
+		d.reply.Call(done.CallID, done.Name, string(done.Arguments))
+		return
+	}
+	i := max(slices.IndexFunc(d.open, func(c openCall) bool { return c.ID == done.CallID }), 0)
+	call := d.open[i].Draft
+	d.open = slices.Delete(d.open, i, i+1)
+	call.ID, call.Name = cmp.Or(done.CallID, call.ID), cmp.Or(done.Name, call.Name)
+	d.reply.Rewrite(call, cmp.Or(string(done.Arguments), call.Written()))
 }
 
 func (d *decoder) end(final *response) error {
@@ -127,8 +155,8 @@ func (d *decoder) end(final *response) error {
 	if wire.Present(final.Error) {
 		return wire.ParseFailure(0, final.Error)
 	}
-	if !d.finished {
-		for _, done := range final.Output {
+	for _, done := range final.Output {
+		if d.finished[done.Type]--; d.finished[done.Type] < 0 {
 			d.finish(done)
 		}
 	}
@@ -138,7 +166,7 @@ func (d *decoder) end(final *response) error {
 	case final.Status == "incomplete":
 		d.reply.End(llm.CutOff)
 	case final.Status != "completed" && final.Status != "done":
-		return &wire.Failure{Message: "the reply ended as " + final.Status}
+		return wire.EndedWith(final.Status)
 	}
 	d.reply.Close()
 	return nil

@@ -83,7 +83,7 @@ func userContent(message llm.Message) []wire.Object {
 	for i, part := range message.Parts {
 		content[i] = wire.Object{"type": "input_text", "text": part.Text}
 		if part.Image != nil {
-			content[i] = wire.Object{"type": "input_image", "image_url": wire.DataURL(part.Image), "detail": "auto"}
+			content[i] = wire.Object{"type": "input_image", "image_url": part.Image.DataURL(), "detail": "auto"}
 		}
 	}
 	return content

@@ -101,6 +101,13 @@ func (b *Builder) Arguments(call *Draft, text string) {
 	call.text.WriteString(text)
 }
 
+// Rewrite replaces a call's arguments.
+func (b *Builder) Rewrite(call *Draft, text string) {
+	b.size -= call.text.Len()
+	call.text.Reset()
+	b.Arguments(call, text)
+}
+
 // Written is the part's text, or the call's arguments, so far.
 func (d *Draft) Written() string { return d.text.String() }
 
@@ -166,7 +173,7 @@ func (b *Builder) finish(draft *Draft, taken map[string]bool) *llm.Call {
 	if draft.Name == "" || b.stop != llm.Finished && !json.Valid([]byte(arguments)) {
 		return nil
 	}
-	if arguments == "null" {
+	if arguments == "null" || arguments == "[]" {
 		arguments = ""
 	}
 	arguments = strings.TrimPrefix(arguments, "{}") // some gateways stream a placeholder before the arguments
@@ -182,6 +189,3 @@ func (b *Builder) finish(draft *Draft, taken map[string]bool) *llm.Call {
 	}
 	return call
 }
-
-// Request is what the reply answers.
-func (b *Builder) Request() llm.Request { return b.request }

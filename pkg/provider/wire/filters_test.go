@@ -28,6 +28,10 @@ func TestOnlyALeadingThoughtAndTheNamedFieldAreUnwrapped(t *testing.T) {
 		{"  x = '<think>hm</think>'", "  x = '<think>hm</think>'", ""},
 		{"<think>never closed</thi", "", "never closed</thi"},
 		{"<thi", "<thi", ""},
+		{"<thinking>a</think></thinking>\nx", "x", "a</think>"},
+		{"<thought>hm</thought>x", "x", "hm"},
+		{"<think></think>\r\n\r\n<think>x", "<think>x", ""},
+		{"x = '</think>'", "x = '</think>'", ""},
 		{"<thinker>", "<thinker>", ""},
 		{`<think>hm</think> { "answer" : "a\n\"\u00e9\ud83d\ude00" } `, "a\n\"é😀", "hm"},
 		{`{"answer":"\ud83d lone \d \uZ"}`, "\uFFFD lone \\d \\uZ", ""},
@@ -63,8 +67,9 @@ func FuzzThoughtsAreSplitOffWhereverTheTextIsCut(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		answer, reasoning, _ := filter("", text, size)
-		rest, thinks := strings.CutPrefix(strings.TrimLeft(text, whitespace), thinkOpen)
-		thought, after, _ := strings.Cut(rest, thinkClose)
+		name, rest, whole := strings.Cut(strings.TrimLeft(text, whitespace), ">")
+		thinks := whole && slices.Contains(thinkTags[:], name+">")
+		thought, after, _ := strings.Cut(rest, closing(name+">"))
 		if !thinks && (answer != text || reasoning != "") ||
 			thinks && (reasoning != thought || strings.TrimLeft(answer, whitespace) != strings.TrimLeft(after, whitespace)) {
 			t.Errorf("got %q and %q", answer, reasoning)

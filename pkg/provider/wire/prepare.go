@@ -20,19 +20,23 @@ const (
 
 // Prepare returns a copy of the request that any server accepts. Reasoning and opaque data
 // of other origins are gone, no message is empty, neighbours differ in role, tool names and
-// call ids are portable, arguments are JSON objects, and schemas are objects with properties.
+// call ids are portable and unique, arguments are JSON objects, and schemas are objects with properties.
 func Prepare(options *Options, request llm.Request) (llm.Request, error) {
-	request.Tools = slices.Clone(request.Tools)
-	for i, tool := range request.Tools {
+	tools := request.Tools
+	request.Tools = nil
+	for _, tool := range tools {
 		schema, err := portableSchema(tool.Parameters)
 		if err != nil {
 			return request, fmt.Errorf("the schema of tool %s is not a JSON object: %w", tool.Name, err)
 		}
-		request.Tools[i].Name, request.Tools[i].Parameters = portableName(tool.Name), schema
+		tool.Name, tool.Parameters = portableName(tool.Name), schema
+		if !slices.ContainsFunc(request.Tools, func(other llm.Tool) bool { return other.Name == tool.Name }) {
+			request.Tools = append(request.Tools, tool)
+		}
 	}
 	history := request.Messages
 	request.Messages = make([]llm.Message, 0, len(history))
-	ids := map[string]string{}
+	ids := callIDs{sentAs: map[string]string{}, taken: map[string]bool{}}
 	for _, message := range history {
 		message.Parts = portableParts(options, message, ids)
 		last := len(request.Messages) - 1
@@ -49,7 +53,7 @@ func Prepare(options *Options, request llm.Request) (llm.Request, error) {
 }
 
 // portableParts returns nothing for a message that holds only reasoning.
-func portableParts(options *Options, message llm.Message, ids map[string]string) []llm.Part {
+func portableParts(options *Options, message llm.Message, ids callIDs) []llm.Part {
 	own, said := message.Origin == options.Origin, false
 	parts := make([]llm.Part, 0, len(message.Parts))
 	for _, part := range message.Parts {
@@ -61,13 +65,10 @@ func portableParts(options *Options, message llm.Message, ids map[string]string)
 			continue
 		}
 		if call := part.Call; call != nil {
-			if part.Kind == llm.CallPart && !own && !portableID(call.ID, options.StrictTurns) {
-				ids[call.ID] = digest(call.ID)
+			if part.Kind == llm.CallPart {
+				ids.assign(call.ID, own || portableID(call.ID, options.StrictTurns))
 			}
-			part.Call = llm.NewCall(call.ID, portableName(call.Name), portableArguments(call.Arguments))
-			if id, replaced := ids[call.ID]; replaced {
-				part.Call.ID = id
-			}
+			part.Call = llm.NewCall(ids.sentAs[call.ID], portableName(call.Name), portableArguments(call.Arguments))
 		}
 		said = said || !blank && part.Kind != llm.ReasoningPart
 		parts = append(parts, part)
@@ -76,6 +77,21 @@ func portableParts(options *Options, message llm.Message, ids map[string]string)
 		return nil
 	}
 	return parts
+}
+
+// callIDs gives each call of a history the id under which it and its result are sent.
+// One can come twice where a server reused it while its first use did not fit the window.
+type callIDs struct {
+	sentAs map[string]string
+	taken  map[string]bool
+}
+
+func (c callIDs) assign(id string, usable bool) {
+	sent := id
+	for !usable || c.taken[sent] {
+		sent, usable = digest(sent), true
+	}
+	c.sentAs[id], c.taken[sent] = sent, true
 }
 
 // Text joins a message's texts. Those of a user were written apart, and stay apart.

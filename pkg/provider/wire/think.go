@@ -2,11 +2,20 @@ package wire
 
 import "strings"
 
-const (
-	thinkOpen  = "<think>"
-	thinkClose = "</think>"
-	whitespace = " \t\r\n"
-)
+const whitespace = " \t\r\n"
+
+// thinkTags open the reasoning of models that write it into their text.
+var thinkTags = [...]string{"<think>", "<thinking>", "<thought>"}
+
+func closing(tag string) string { return "</" + tag[1:] }
+
+// SplitThought takes a leading <think> block off a whole reply.
+func SplitThought(reply string) (thought, answer string) {
+	f := thinkFilter{answer: func(text string) { answer += text }, reasoning: func(text string) { thought += text }}
+	f.write(reply)
+	f.flush()
+	return thought, answer
+}
 
 // thinkFilter turns a leading <think> block into reasoning. A tag anywhere else is text.
 type thinkFilter struct {
@@ -14,6 +23,7 @@ type thinkFilter struct {
 
 	state int
 	held  string
+	end   string          // the tag that closes the thought
 	blank strings.Builder // whitespace whose fate depends on what follows it
 }
 
@@ -29,24 +39,27 @@ func (f *thinkFilter) write(text string) {
 	switch f.state {
 	case beforeThought:
 		text = f.skipBlank(text)
-		if thought, ok := strings.CutPrefix(text, thinkOpen); ok {
-			f.state = inThought
-			f.blank.Reset()
-			f.write(thought)
-		} else if strings.HasPrefix(thinkOpen, text) {
-			f.held = text
-		} else {
-			f.state = inAnswer
-			f.answer(f.blank.String() + text)
+		for _, tag := range thinkTags {
+			if thought, ok := strings.CutPrefix(text, tag); ok {
+				f.state, f.end = inThought, closing(tag)
+				f.blank.Reset()
+				f.write(thought)
+				return
+			} else if strings.HasPrefix(tag, text) {
+				f.held = text
+				return
+			}
 		}
+		f.state = inAnswer
+		f.answer(f.blank.String() + text)
 	case inThought:
-		if thought, rest, closed := strings.Cut(text, thinkClose); closed {
+		if thought, rest, closed := strings.Cut(text, f.end); closed {
 			f.reasoning(thought)
 			f.state = afterThought
 			f.write(rest)
 			return
 		}
-		if i := strings.LastIndexByte(text, '<'); i >= 0 && strings.HasPrefix(thinkClose, text[i:]) {
+		if i := strings.LastIndexByte(text, '<'); i >= 0 && strings.HasPrefix(f.end, text[i:]) {
 			text, f.held = text[:i], text[i:]
 		}
 		f.reasoning(text)

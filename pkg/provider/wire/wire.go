@@ -4,7 +4,6 @@ package wire
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
 	"reflect"
 	"strings"
@@ -115,11 +114,6 @@ func Schema(field string) Object {
 		"type": "object", "properties": Object{field: Object{"type": "string"}},
 		"required": []string{field}, "additionalProperties": false,
 	}
-}
-
-// DataURL gives a picture in the form that OpenAI's APIs take.
-func DataURL(image *llm.Image) string {
-	return "data:" + image.MIME + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
 }
 
 // Present reports whether a field was there, and neither null nor empty.
