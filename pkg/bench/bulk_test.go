@@ -27,11 +27,8 @@ func BenchmarkBulkEdit(b *testing.B) {
 		for n := range files {
 			r.write(fmt.Sprintf("part%d.py", n), program(entries/files*4, 0))
 		}
-		r.lua(`local url, parallel = ...
-			local options = vim.deepcopy(require("aide.config").get())
-			options.providers.m.base_url, options.edit = url, { parallel = parallel }
-			require("aide").setup(options)
-			vim.cmd("vimgrep /request.load/ *.py")`, server.URL, parallel)
+		r.configure("{ providers = { m = { base_url = ... } }, edit = { parallel = select(2, ...) } }", server.URL, parallel)
+		r.lua(`vim.cmd("vimgrep /request.load/ *.py")`)
 		r.measure("estimate", func() {
 			r.call("EditAll", "return zero")
 			r.see("Edit 200 places in 10 files")

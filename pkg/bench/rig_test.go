@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"aide/pkg/editor"
 	"aide/pkg/harness"
@@ -56,36 +55,51 @@ func each(b *testing.B, sizes []int, run func(r *rig, size int)) {
 
 func (r *rig) lua(code string, args ...any) { r.Helper(); r.must(r.nvim.Lua(code, nil, args...)) }
 
-// call gives a command, with an optional first and last line.
-func (r *rig) call(name, text string, lines ...int) {
+// configure merges a Lua table, in which `...` stands for args, into the options.
+func (r *rig) configure(table string, args ...any) {
 	r.Helper()
-	if r.byLua {
-		r.lua("local op, text, range = ...; require('aide')[op]({ text = text, range = range[1] and range })", editor.OpName(name), text, append([]int{}, lines...))
-		return
-	}
-	r.lua("local name, text, range = ...; vim.cmd({ cmd = name, args = { text ~= '' and text or nil }, range = range[1] and range })",
-		"AI"+name, text, append([]int{}, lines...))
+	r.lua("require('aide').setup(vim.tbl_deep_extend('force', require('aide.config').get(), "+table+"))", args...)
 }
 
-func (r *rig) await(event string) {
+// call gives a command, whose name may end in "!", with an optional first and last line.
+func (r *rig) call(name, text string, lines ...int) {
 	r.Helper()
-	_, err := r.nvim.Await(event, nil)
-	r.must(err)
+	name, bang := strings.CutSuffix(name, "!")
+	name, code := "AI"+name, "vim.cmd({ cmd = name, args = { text ~= '' and text or nil }, bang = bang, range = range[1] and range })"
+	if r.byLua {
+		name, code = editor.OpName(name[2:]), "require('aide')[name]({ text = text, bang = bang, range = range[1] and range })"
+	}
+	if name == "tools" { // that function gives the tools' module
+		code = "require('aide').tools().show()"
+	}
+	r.lua("local name, text, bang, range = ...; "+code, name, text, bang, append([]int{}, lines...))
+}
+
+// until waits for a state, and describes the editor if it never comes.
+func (r *rig) until(what string, holds func() bool) {
+	r.Helper()
+	if err := r.Wait(func() error { return harness.Unless(holds(), "no %s", what) }); err != nil {
+		r.Fatalf("%v\n%s", err, r.nvim.Report())
+	}
+}
+
+func (r *rig) await(event string) harness.Record {
+	r.Helper()
+	record, err := r.nvim.Await(event, nil)
+	if err != nil {
+		r.Fatalf("%v\n%s", err, r.nvim.Report())
+	}
+	return record
 }
 
 func (r *rig) see(text string) {
 	r.Helper()
-	r.must(r.Wait(func() error {
-		screen := r.nvim.Screen().String()
-		return harness.Unless(strings.Contains(screen, text), "no %q in\n%s\n%s", text, screen, r.nvim.Report())
-	}))
+	r.until(strconv.Quote(text), func() bool { return strings.Contains(r.nvim.Screen().String(), text) })
 }
 
 func (r *rig) sent(count int) {
 	r.Helper()
-	r.must(r.Wait(func() error {
-		return harness.Unless(len(r.Model.Requests()) >= count, "no request %d\n%s", count, r.nvim.Report())
-	}))
+	r.until(fmt.Sprint("request ", count), func() bool { return len(r.Model.Requests()) >= count })
 }
 
 func (r *rig) write(name, content string) {
@@ -109,46 +123,6 @@ func (r *rig) fill(query string, args ...any) {
 		return err
 	}))
 	r.must(db.Close())
-}
-
-// A timer that is due every millisecond is late by as long as the editor's thread was held.
-const watchStalls = `
-	local last = vim.uv.hrtime()
-	Stall, Watch = 0, vim.uv.new_timer()
-	Watch:start(1, 1, function()
-		local now = vim.uv.hrtime()
-		Stall, last = math.max(Stall, (now - last) / 1e6 - 1), now
-	end)`
-
-// measure reports how long some work took, and the longest that it held the editor.
-func (r *rig) measure(label string, work func()) {
-	r.must(r.nvim.Sync())
-	r.lua("collectgarbage()" + watchStalls)
-	began := time.Now()
-	work()
-	took := time.Since(began)
-	var stall float64
-	r.must(r.nvim.Lua("vim.wait(3); Watch:close(); return Stall + 1e-9", &stall))
-	r.ReportMetric(0, "ns/op")
-	r.ReportMetric(float64(took.Microseconds())/1000, label+"-ms")
-	r.ReportMetric(stall, label+"-stall-ms")
-}
-
-// host reads a figure of the host's process from Linux's /proc, and is zero elsewhere. A count is summed over its threads.
-func (r *rig) host(field string) (value float64) {
-	var pid int
-	r.must(r.nvim.Lua("return require('aide.host').pid()", &pid))
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", pid))
-	for _, thread := range threads {
-		status, _ := os.ReadFile(thread)
-		_, rest, _ := strings.Cut(string(status), "\n"+field+":")
-		words := strings.Fields(rest + " 0 0")
-		number, _ := strconv.ParseFloat(words[0], 64)
-		if value += number; words[1] == "kB" {
-			break
-		}
-	}
-	return value
 }
 
 // program is Python of about that many lines. Each seed differs from the others in one line of every four.
