@@ -12,19 +12,18 @@ import (
 func (s *Set) Record(path, name string, before, after *workspace.Content) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	lines := func(content *workspace.Content) []string { return text.Lines(text.Decode(content.Bytes)) }
 	file := &File{Ref: workspace.Ref{Path: path}, Name: name}
 	var edits []text.Edit
 	switch {
 	case before == nil && after == nil:
 	case before == nil:
-		file.Op, file.Content, edits = Create, *after, []text.Edit{{Lines: lines(after)}}
+		file.Op, file.Content, edits = Create, *after, []text.Edit{{Lines: text.Buffered(after.Bytes)}}
 	case after == nil:
-		file.Op, file.Content, file.Base = Delete, *before, lines(before)
+		file.Op, file.Content, file.Base = Delete, *before, text.Buffered(before.Bytes)
 		edits = []text.Edit{{End: len(file.Base)}}
 	default:
-		file.Base = lines(before)
-		edits = text.Diff(file.Base, lines(after))
+		file.Base = text.Buffered(before.Bytes)
+		edits = text.Diff(file.Base, text.Buffered(after.Bytes))
 	}
 	s.add(file, edits)
 	for i := range file.Hunks {

@@ -17,7 +17,7 @@ import (
 const (
 	// format is in the cache file's name, so that two versions of aide never fight over one.
 	// Raise it with any change to the schema, terms or chunks.
-	format       = 1
+	format       = 2
 	minChunkSize = 200
 )
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"aide/pkg/project"
+	"aide/pkg/text"
 )
 
 // RuleFiles are read from the project's root when present.
@@ -45,5 +46,5 @@ func read(p *project.Project, name string, allow func(project.Path) error) File 
 		return File{Name: name, Skipped: err}
 	}
 	content, err := project.ReadText(path.Abs)
-	return File{name, strings.TrimSpace(content), err}
+	return File{name, strings.TrimSpace(text.AsMarkdown(content)), err}
 }

@@ -159,10 +159,7 @@ func (s *searcher) searchFile(name, abs string) []Match {
 		return nil // binary, too large or gone
 	}
 	s.data = data
-	if isUTF16(data) || bytes.HasPrefix(data, []byte("\ufeff")) {
-		data = []byte(text.Decode(data))
-	}
-	return s.search(name, data)
+	return s.search(name, text.Recode(data))
 }
 
 // search gives up to one match more than the limit.

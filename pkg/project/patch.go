@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"aide/pkg/text"
 )
 
 const (
@@ -96,9 +99,21 @@ func parsePatch(patch string) []FileDiff {
 		}
 	}
 	for i := range files {
-		files[i].Patch = strings.ToValidUTF8(files[i].Patch, "\ufffd")
+		files[i].Patch = recoded(files[i].Patch)
 	}
 	return files
+}
+
+// recoded goes line by line, since a patch's names and its two sides can each have their own encoding.
+func recoded(patch string) string {
+	if utf8.ValidString(patch) {
+		return patch
+	}
+	var out []byte
+	for line := range strings.Lines(patch) {
+		out = append(out, text.Recode([]byte(line))...)
+	}
+	return string(out)
 }
 
 // unquote reads a name at the end of a header line.

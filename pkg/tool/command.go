@@ -23,7 +23,8 @@ var escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 
 // plain takes colours and carriage returns out of a program's output.
 func plain(output string) string {
-	return strings.ReplaceAll(escapes().ReplaceAllString(text.Decode([]byte(output)), ""), "\r", "\n")
+	output = strings.ToValidUTF8(output, "\ufffd") // it may be cut inside a character, so that tells nothing of its encoding
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(escapes().ReplaceAllString(output, ""))
 }
 
 func runCommand(ctx context.Context, env *Env, args commandArgs) (Result, error) {
