@@ -1,4 +1,4 @@
--- Reads and edits the user's buffers for the host.
+-- Finds, loads and reads the user's buffers for the host.
 local api = vim.api
 
 ---@class aide.Ref
@@ -86,17 +86,50 @@ function M.find(ref)
   end
 end
 
+---Reads the current buffer's file again, over any unsaved text.
+function M.reread()
+  vim.b.aide_outdated = nil
+  vim.cmd("silent keepjumps keepalt edit!" .. (vim.bo.fileformat == "mac" and " ++fileformat=mac" or ""))
+end
+
+---@param buf integer
+local function mark_outdated(buf)
+  vim.b[buf].aide_outdated = true
+  api.nvim_create_autocmd({ "BufWritePost", "BufReadPost" }, {
+    buffer = buf,
+    callback = function(event)
+      vim.b[buf].aide_outdated = event.match ~= api.nvim_buf_get_name(buf) or nil -- `:write copy` settles nothing
+      return not vim.b[buf].aide_outdated
+    end,
+  })
+end
+
+---Whether a file has appeared behind an empty buffer, about which `:checktime` would only ask.
+---@param buf integer
+---@return boolean
+local function appeared(buf)
+  local empty = api.nvim_buf_line_count(buf) == 1 and api.nvim_buf_get_lines(buf, 0, 1, true)[1] == ""
+  local size = empty and vim.fn.getfsize(api.nvim_buf_get_name(buf)) or 0
+  local known = vim.b[buf].aide_size -- a byte order mark alone also gives an empty buffer
+  vim.b[buf].aide_size = size > 0 and size or nil
+  return size > 0 and size ~= known
+end
+
 ---Reloads a clean buffer whose file has changed, and notes it of any other, with no prompt.
 ---@param buf integer
 local function catch_up(buf)
-  if not vim.bo[buf].modified then
-    vim.b[buf].aide_outdated = nil
+  local clean = not vim.bo[buf].modified
+  if clean and (vim.b[buf].aide_outdated or appeared(buf)) then -- Neovim tells of a change only once
+    pcall(api.nvim_buf_call, buf, M.reread)
   end
   local quiet = api.nvim_create_autocmd("FileChangedShell", {
     buffer = buf,
     callback = function()
-      vim.v.fcs_choice = vim.v.fcs_reason ~= "deleted" and not vim.bo[buf].modified and "edit" or ""
-      vim.b[buf].aide_outdated = vim.v.fcs_reason == "conflict" or vim.b[buf].aide_outdated
+      local reload = vim.bo[buf].fileformat == "mac" and "reload" or "edit" -- which detects the format anew
+      vim.v.fcs_choice = clean and vim.v.fcs_reason ~= "deleted" and reload or ""
+      if vim.v.fcs_reason == "conflict" then
+        mark_outdated(buf)
+      end
     end,
   })
   pcall(vim.cmd.checktime, { args = { tostring(buf) }, mods = { emsg_silent = true, silent = true } })
@@ -122,11 +155,21 @@ function M.catch_up_all()
   return outdated
 end
 
----@return table[] snapshots
+---Whether a file with CR line ends shows as one line, as it does unless 'fileformats' has "mac".
+---@param buf integer
+---@return boolean
+local function unsplit(buf)
+  return not vim.bo[buf].endofline
+    and vim.bo[buf].fileformat ~= "mac"
+    and api.nvim_buf_line_count(buf) == 1
+    and api.nvim_buf_get_lines(buf, 0, 1, true)[1]:find("\r", 1, true) ~= nil
+end
+
+---@return table[] snapshots of the buffers whose lines are not those on disk
 function M.unsaved()
   local snapshots = {}
   for _, buf in ipairs(files()) do
-    if vim.bo[buf].modified then
+    if vim.bo[buf].modified or unsplit(buf) then
       table.insert(snapshots, M.snapshot(buf, true))
     end
   end
@@ -154,99 +197,23 @@ function M.load(ref)
   if not M.find(ref) then
     assert((ref.path or "") ~= "", "its buffer has been closed")
     local buf = vim.fn.bufadd(ref.path)
+    local messages = vim.go.shortmess
+    vim.go.shortmess = messages .. "A" -- the warning of a swap file would end in a hit-enter prompt
     local loaded, failure = pcall(vim.fn.bufload, buf)
+    vim.go.shortmess = messages
     -- A second swap file is another editor's, whose work a save would overwrite.
     if not loaded or vim.fn.swapname(buf):find("%.s[a-w][a-oq-z]$") then
       api.nvim_buf_delete(buf, { force = true, unload = true })
-      local swapped = loaded or tostring(failure):find("E325")
-      error(swapped and "it has a swap file, so it is open elsewhere; open it here first" or failure, 0)
+      error(loaded and "it has a swap file, so it is open elsewhere; open it here first" or failure, 0)
+    end
+    if unsplit(buf) then
+      local levels = vim.bo[buf].undolevels
+      vim.bo[buf].undolevels, vim.bo[buf].fileformat = -1, "mac" -- no `u` leads back to the one line
+      api.nvim_buf_call(buf, M.reread)
+      vim.bo[buf].undolevels = levels
     end
   end
   return M.read(ref)
-end
-
----@param buf integer
-local function close_undo_step(buf)
-  api.nvim_buf_call(buf, function()
-    vim.bo.undolevels = vim.bo.undolevels
-  end)
-end
-
----Replaces lines, and keeps the named marks on them, which Neovim would delete.
----@param buf integer
----@param edit { start: integer, stop: integer, lines?: string[] }
----@param marks { mark: string, pos: integer[] }[]
-local function replace(buf, edit, marks)
-  local lines = edit.lines or {}
-  api.nvim_buf_set_lines(buf, edit.start, edit.stop, true, lines)
-  for _, mark in ipairs(#lines > 0 and marks or {}) do
-    local row = mark.pos[2]
-    if mark.pos[1] == buf and row > edit.start and row <= edit.stop and mark.mark:find("%a") then
-      api.nvim_buf_set_mark(buf, mark.mark:sub(2), math.min(row, edit.start + #lines), mark.pos[3] - 1, {})
-    end
-  end
-end
-
----Neovim moves the cursor with the text, but not the other end of a live selection.
----@param edits { start: integer, stop: integer, lines?: string[] }[]
----@param anchor integer[] as from getpos(), before the edits
-local function keep_selection(edits, anchor)
-  local row = anchor[2]
-  for _, edit in ipairs(edits) do
-    row = row + (edit.stop < anchor[2] and #(edit.lines or {}) - (edit.stop - edit.start) or 0)
-  end
-  if row ~= vim.fn.line("v") then
-    local view = vim.fn.winsaveview()
-    vim.cmd.normal({ "o", bang = true })
-    vim.fn.cursor(row, anchor[3])
-    vim.cmd.normal({ "o", bang = true })
-    vim.fn.winrestview(view)
-  end
-end
-
----@param change { buf: integer, tick: integer, edits?: { start: integer, stop: integer, lines?: string[] }[] }
----@return boolean done false when the buffer has changed since it was read
-function M.edit(change)
-  local buf, edits = change.buf, change.edits or {}
-  if not api.nvim_buf_is_loaded(buf) or api.nvim_buf_get_changedtick(buf) ~= change.tick then
-    return false
-  end
-  assert(vim.bo[buf].modifiable and not vim.bo[buf].readonly, "it is read-only or not modifiable")
-  close_undo_step(buf)
-  local anchor = buf == api.nvim_get_current_buf() and vim.fn.mode():find("[vV\22]") and vim.fn.getpos("v")
-  local row, marks = vim.fn.line("."), vim.list_extend(vim.fn.getmarklist(buf), vim.fn.getmarklist())
-  for i = #edits, 1, -1 do
-    replace(buf, edits[i], marks)
-  end
-  if vim.fn.line(".") ~= row and vim.fn.mode(1):find("^[iR].?[cx]") then
-    vim.fn.complete(vim.fn.col("."), {}) -- a completion that began on another row would delete the rows between
-  end
-  if anchor then
-    keep_selection(edits, anchor)
-  end
-  close_undo_step(buf)
-  -- Neovim leaves old rows on the screen when a line that has virtual lines is replaced.
-  api.nvim__redraw({ buf = buf, valid = false, flush = false })
-  if vim.bo[buf].buftype == "" then
-    vim.bo[buf].buflisted = true
-  end
-  return true
-end
-
----@param ref aide.Ref
----@return boolean reformatted whether an autocommand changed the text
-function M.save(ref)
-  local tick = api.nvim_buf_get_changedtick(ref.buf)
-  api.nvim_buf_call(ref.buf, function()
-    vim.fn.mkdir(vim.fs.dirname(api.nvim_buf_get_name(0)), "p") -- Neovim 0.11 would take `++p` for a file's name
-    local fixes = vim.bo.fixendofline
-    vim.bo.fixendofline = false -- a missing final newline is not ours to add
-    local saved, failure = pcall(vim.cmd.write, { mods = { silent = true, lockmarks = true } })
-    vim.bo.fixendofline = fixes
-    assert(saved, failure)
-    vim.b.aide_outdated = nil
-  end)
-  return api.nvim_buf_get_changedtick(ref.buf) > tick + 1 -- the write itself counts one
 end
 
 ---@param ref aide.Ref
@@ -282,9 +249,7 @@ end
 function M.moved(move)
   local target = M.find({ path = move.to })
   if target and not vim.bo[target].modified then
-    api.nvim_buf_call(target, function()
-      vim.cmd.edit({ mods = { silent = true } })
-    end)
+    api.nvim_buf_call(target, M.reread)
   end
   if M.find({ path = move.from }) then
     close({ path = move.from }, vim.fn.bufadd(move.to))

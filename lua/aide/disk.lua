@@ -19,21 +19,20 @@ end
 ---Reads the current buffer's file again, which alone stops `:write` from warning of it, and keeps any unsaved text.
 local function reread()
   local kept = vim.bo.modified and vim.fn.getline(1, "$") --[[@as string[]|false]]
-  local read, failure = pcall(vim.cmd.edit, { bang = true, mods = { silent = true, keepjumps = true, keepalt = true } })
+  local read, failure = pcall(buffer.reread)
   if kept and not vim.deep_equal(kept, vim.fn.getline(1, "$")) then
     pcall(vim.cmd.undojoin)
     vim.fn.setline(1, kept) -- unlike the API, it leaves marks where they are
     api.nvim_buf_set_lines(0, #kept, -1, false, {})
   end
-  vim.b.aide_outdated = nil
   assert(read, failure)
 end
 
 ---Makes the edits that the file has had on disk, and takes that file as the one that the buffer came from.
----@param change { buf: integer, tick: integer, edits?: table[] }
+---@param change aide.Change
 ---@return boolean done false when the buffer has changed since it was read
 function M.merge(change)
-  if not buffer.edit(change) then
+  if not require("aide.apply").edit(change) then
     return false
   end
   local views = {}

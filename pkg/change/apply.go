@@ -168,9 +168,11 @@ func (r Reviewer) edit(ctx context.Context, s *Set, f *File, doc workspace.Doc, 
 	for _, placed := range chosen {
 		edits = append(edits, text.Shift(text.Diff(doc.Lines[placed.Start:placed.End], placed.Lines), placed.Start)...)
 	}
-	if err := r.Files.Edit(ctx, doc, edits); err != nil {
+	tick, err := r.Files.EditAt(ctx, doc, edits)
+	if err != nil {
 		return err
 	}
+	edited := text.Apply(doc.Lines, edits)
 	for _, placed := range slices.Backward(chosen) {
 		if placed.Conflict {
 			f.absorb(placed.Region, doc.Lines)
@@ -182,22 +184,20 @@ func (r Reviewer) edit(ctx context.Context, s *Set, f *File, doc workspace.Doc, 
 	outcome.Edited = append(outcome.Edited, f.Ref)
 	for _, later := range s.Files {
 		if (later.Op == Move || later.Op == Delete && later.count(Pending) > 0) && (later.Path == f.Path || later.To == f.Path) && slices.Equal(later.Base, doc.Lines) {
-			later.follow(text.Apply(doc.Lines, edits))
+			later.follow(edited)
 		}
 	}
+	if f.Path == "" || r.Write == "never" || r.Write == "auto" && !s.Bulk {
+		return nil
+	}
+	formatted, err := r.Files.SaveEdit(ctx, doc, tick)
 	switch {
-	case f.Path == "" || r.Write == "never" || r.Write == "auto" && !s.Bulk:
-		return nil
-	case doc.Modified || doc.Outdated:
+	case errors.Is(err, workspace.ErrUsersWork):
 		outcome.Unsaved = append(outcome.Unsaved, doc)
-		return nil
-	}
-	formatted, err := r.Files.SaveFormatted(ctx, doc.Buf)
-	if err != nil {
+	case err != nil:
 		return fmt.Errorf("edited, but not saved: %w", err)
-	}
-	if formatted != nil {
-		f.reformat(text.Apply(doc.Lines, edits), formatted)
+	case formatted != nil:
+		f.reformat(edited, formatted)
 	}
 	return nil
 }

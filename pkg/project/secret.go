@@ -8,6 +8,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// DraftEnding ends the name under which a file is written before it takes its own. One that a crash leaves may hold a secret.
+const DraftEnding = ".aide-draft"
+
 var (
 	// secretEndings are matched against an absolute path, so "/name" is a whole base name.
 	secretEndings = []string{
@@ -15,7 +18,7 @@ var (
 		".tfstate", ".tfstate.backup", ".tfvars", ".env", ".kubeconfig", "/kubeconfig",
 		"/.netrc", "/_netrc", "/.npmrc", "/.pypirc", "/.pgpass", "/.my.cnf", "/.htpasswd", "/.authinfo",
 		"/.git-credentials", "/.vault-token", "/.s3cfg", "/.boto", "/.dockercfg", "/.terraformrc", "/.dev.vars",
-		"/.docker/config.json", "/.kube/config", "/gh/hosts.yml", "/.codex/auth.json", "/credentials.tfrc.json",
+		"/.docker/config.json", "/.kube/config", "/gh/hosts.yml", "/.codex/auth.json", "/credentials.tfrc.json", DraftEnding,
 	}
 	secretFolders = []string{"/.ssh/", "/.gnupg/", "/.aws/", "/.azure/", "/.config/gcloud/", "/.password-store/"}
 	privateKeys   = []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}

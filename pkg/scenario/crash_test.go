@@ -64,6 +64,38 @@ func TestAKillAtAnyPointLosesNothingAcknowledged(t *testing.T) {
 	}
 }
 
+// The random points seldom fall inside a save, so this one kills at the first sign of a write.
+func TestAKillInsideASaveLeavesTheFileWhole(t *testing.T) {
+	r := newRig(t)
+	kept := strings.Repeat(strings.Repeat("kept ", 200)+"\n", 8000)
+	r.write("a.txt", kept+"before\n")
+	r.Model.Queue(script.Call("edit_file", `{"path":"a.txt","old_string":"before","new_string":"after"}`))
+	r.Model.Queue(script.Say("The end."))
+	nvim := r.start(`vim.o.backupskip = ""; ` + harness.Setup())
+	r.must(nvim.Lua(`vim.cmd.AIChat("go")`, nil))
+	r.await(nvim, "AideRequestFinished")
+	bytesOnDisk := func() (sum int64) {
+		entries, _ := os.ReadDir(r.Project)
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil && !info.IsDir() {
+				sum += info.Size()
+			}
+		}
+		return sum
+	}
+	before := bytesOnDisk()
+	r.must(nvim.Lua(`vim.schedule(function() vim.cmd.AIApply() end)`, nil))
+	for deadline := time.Now().Add(time.Minute); bytesOnDisk() == before; {
+		if time.Now().After(deadline) {
+			t.Fatal("nothing was saved")
+		}
+	}
+	nvim.Kill()
+	if data, _ := os.ReadFile(filepath.Join(r.Project, "a.txt")); string(data) != kept+"before\n" && string(data) != kept+"after\n" {
+		t.Errorf("the file is half written: %d bytes", len(data))
+	}
+}
+
 func (r rig) checkRemains(records []harness.Record) {
 	acknowledged := func(event string) bool {
 		return slices.ContainsFunc(records, func(record harness.Record) bool { return record.Text == event && record.Data["status"] != "error" })
@@ -76,8 +108,7 @@ func (r rig) checkRemains(records []harness.Record) {
 		return string(data)
 	}
 	edited, made := read("a.txt"), read("b.txt")
-	// A Neovim that dies inside its own :write leaves the old text in its backup, as for any save.
-	if edited != oldText && edited != newText && read("a.txt~") != oldText || made != "" && made != created {
+	if edited != oldText && edited != newText || made != "" && made != created {
 		r.t.Errorf("a file is half written: %d and %d bytes", len(edited), len(made))
 	}
 	db := store.New(r.Database(), r.must)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -16,16 +17,11 @@ type Content struct {
 
 // Create writes a new file whole, and never over another.
 func (w Workspace) Create(ctx context.Context, path string, content Content) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	draft := filepath.Join(filepath.Dir(path), ".aide-"+filepath.Base(path))
-	defer func() { _ = os.Remove(draft) }()
-	_ = os.Remove(draft) // left by a crash
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := newDraft(path, cmp.Or(content.Mode, 0o666))
 	if err != nil {
 		return err
 	}
+	defer func() { _ = os.Remove(file.Name()) }()
 	if content.Mode != 0 {
 		err = file.Chmod(content.Mode)
 	}
@@ -33,7 +29,7 @@ func (w Workspace) Create(ctx context.Context, path string, content Content) err
 	if err := errors.Join(err, writeErr, file.Close()); err != nil {
 		return err
 	}
-	return w.place(ctx, draft, path)
+	return w.place(ctx, file.Name(), path)
 }
 
 // Move renames a file, never over another, and its buffer with it.

@@ -24,13 +24,15 @@ type Ref struct {
 type Doc struct {
 	editor.Buffer
 	Lines []string
-	// Missing says that there is neither a file nor any text in a buffer.
+	// Missing says that there is neither a file nor unsaved text. A buffer may still show what was deleted.
 	Missing bool
 	Binary  bool
 }
 
 // ErrTooLarge refuses a buffer whose text was left out for its size.
 var ErrTooLarge = fmt.Errorf("the buffer is larger than the limit of %d MB", project.MaxFile>>20)
+
+var errClosed = errors.New("its buffer has been closed")
 
 // Workspace reaches the user's files.
 type Workspace struct{ Lua editor.Lua }
@@ -54,7 +56,7 @@ func (w Workspace) buffer(ctx context.Context, function string, ref Ref) (Doc, e
 	if doc.TooLarge {
 		return Doc{}, ErrTooLarge
 	}
-	if doc.Path = cmp.Or(ref.Path, doc.Path); doc.Path != "" && doc.Text == "" && !doc.Modified {
+	if doc.Path = cmp.Or(ref.Path, doc.Path); doc.Path != "" && !doc.Modified {
 		_, err := os.Lstat(doc.Path)
 		doc.Missing = errors.Is(err, fs.ErrNotExist)
 	}
@@ -68,7 +70,7 @@ func (w Workspace) Read(ctx context.Context, ref Ref) (Doc, error) {
 		return doc, err
 	}
 	if ref.Path == "" {
-		return doc, errors.New("its buffer has been closed")
+		return doc, errClosed
 	}
 	content, err := project.ReadText(ref.Path)
 	doc.Lines = text.Lines(content)
@@ -101,28 +103,16 @@ var ErrMoved = errors.New("the buffer keeps changing")
 
 // Edit makes the edits as one undo step, unless the buffer has changed since doc was read.
 func (w Workspace) Edit(ctx context.Context, doc Doc, edits []text.Edit) error {
-	var done bool
-	err := w.Lua.Call(ctx, "buffer.edit", map[string]any{"buf": doc.Buf, "tick": doc.Tick, "edits": edits}, &done)
-	if err == nil && !done {
-		return ErrMoved
-	}
+	_, err := w.EditAt(ctx, doc, edits)
 	return err
 }
 
-// Save writes a buffer to its file.
-func (w Workspace) Save(ctx context.Context, buf int) error {
-	return w.Lua.Call(ctx, "buffer.save", Ref{Buf: buf}, nil)
+// EditAt is Edit, and gives the buffer's tick after it.
+func (w Workspace) EditAt(ctx context.Context, doc Doc, edits []text.Edit) (tick int, err error) {
+	err = w.Lua.Stream(ctx, "apply.between_operators", map[string]any{"buf": doc.Buf, "tick": doc.Tick, "edits": edits}, nil, &tick)
+	if err == nil && tick == 0 {
+		return 0, ErrMoved
+	}
+	return tick, err
 }
 
-// SaveFormatted is Save, and gives the buffer's lines if a formatter changed them on the way.
-func (w Workspace) SaveFormatted(ctx context.Context, buf int) ([]string, error) {
-	var changed bool
-	if err := w.Lua.Call(ctx, "buffer.save", Ref{Buf: buf}, &changed); err != nil || !changed {
-		return nil, err
-	}
-	doc, _ := w.Peek(ctx, Ref{Buf: buf}) // it is saved, whatever has become of the buffer
-	if doc.Buf == 0 {
-		return nil, nil
-	}
-	return doc.Lines, nil
-}
