@@ -13,6 +13,8 @@ func Indent(line string) string { return line[:len(line)-len(strings.TrimLeft(li
 
 func filled(line string) bool { return !Blank(line) }
 
+func indented(line string) bool { return Indent(line) != "" }
+
 // firstFilled returns the first line that is not blank, and the lines after it.
 func firstFilled(lines []string) (line string, rest []string) {
 	if i := slices.IndexFunc(lines, filled); i >= 0 {
@@ -72,6 +74,18 @@ func restyle(lines, place []string, to string) []string {
 		}
 	}
 	return restyled
+}
+
+// Retab indents new lines with tabs for a file that has only those, unless they show a reason for their spaces.
+func Retab(lines, file []string) []string {
+	spaced := func(line string) bool { return strings.HasPrefix(line, "  ") && filled(line) }
+	deliberate := func(line string) bool {
+		return strings.HasPrefix(line, "\t") || strings.Contains(line, "`") || strings.Contains(line, `"""`)
+	}
+	if step(file) != "\t" || slices.ContainsFunc(file, spaced) || slices.ContainsFunc(lines, deliberate) {
+		return lines
+	}
+	return restyle(lines, nil, "\t")
 }
 
 func lineSet(lines []string) map[string]bool {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Substitute replaces the one place where old stands, or every place. It looks for the exact text, then
@@ -16,12 +15,18 @@ func Substitute(lines []string, old, replacement string, all bool) ([]string, er
 		return nil, errors.New("the text to replace is empty")
 	}
 	whole := Join(lines) + "\n"
-	if rows := occurrences(whole, old); len(rows) == 1 || len(rows) > 1 && all {
-		return Lines(strings.ReplaceAll(whole, old, replacement)), nil
-	} else if len(rows) > 1 {
-		return nil, ambiguous(rows)
-	}
 	search, with := Lines(old), Lines(replacement)
+	switch rows := occurrences(whole, old); {
+	case len(rows) > 1 && !all:
+		return nil, ambiguous(rows)
+	case len(rows) == 1 && len(search) == 1 && len(with) > 1 && tooShallow(search[0], lines[rows[0]]):
+	case len(rows) > 0:
+		// A search that has indentation shows that the model knows the file's.
+		if first, rest, several := strings.Cut(replacement, "\n"); several && !slices.ContainsFunc(search, indented) && !strings.Contains(first, "`") {
+			replacement = first + "\n" + Join(Retab(strings.Split(rest, "\n"), lines))
+		}
+		return Lines(strings.ReplaceAll(whole, old, replacement)), nil
+	}
 	if replacement == "" {
 		with = nil
 	}
@@ -43,6 +48,11 @@ func Substitute(lines []string, old, replacement string, all bool) ([]string, er
 		}
 	}
 	return nil, notFound(lines, search)
+}
+
+// tooShallow reports whether a search is a whole line with only some of its indentation, which the replacement's other lines then lack too.
+func tooShallow(search, line string) bool {
+	return indented(search) && filled(search) && len(Indent(search)) < len(Indent(line)) && strings.TrimSpace(search) == strings.TrimSpace(line)
 }
 
 // listedMatches is how many rows an error names.
@@ -163,29 +173,3 @@ func sharedEnds(a, b string) int {
 	return head + tail
 }
 
-// Bare is some lines as a model gives them back: without the carriage returns that a buffer
-// keeps where a file's line ends are mixed, and with U+FFFD for each byte that is not UTF-8.
-func Bare(lines []string) []string {
-	bare := make([]string, len(lines))
-	for i, line := range lines {
-		if bare[i] = strings.TrimSuffix(line, "\r"); !utf8.ValidString(line) {
-			bare[i] = string([]rune(bare[i]))
-		}
-	}
-	return bare
-}
-
-// KeepEnds gives an edited version of Bare(lines) their line ends, and unchanged lines their bytes.
-// A new line ends as the one in its place did.
-func KeepEnds(lines, edited []string) []string {
-	edits := Diff(Bare(lines), edited)
-	for i, edit := range edits {
-		edits[i].Lines = slices.Clone(edit.Lines)
-		for row := range edit.Lines {
-			if like := max(min(edit.Start+row, edit.End-1), 0); strings.HasSuffix(lines[like], "\r") {
-				edits[i].Lines[row] += "\r"
-			}
-		}
-	}
-	return Apply(lines, edits)
-}

@@ -112,13 +112,13 @@ func (r Range) Replace(lines, with []string) ([]string, error) {
 		before, _, after := r.split(lines, r.Start+i)
 		rows[i] = before + rows[i] + after
 	}
-	return rows, nil
+	return r.keepBytes(lines, rows), nil
 }
 
 // keepBytes restores what no reply can hold: stray carriage returns, and bytes that are not UTF-8.
 func (r Range) keepBytes(lines, rows []string) []string {
 	replaced := lines[r.Start:r.End]
-	if !r.Linewise() || slices.Equal(Bare(replaced), replaced) {
+	if slices.Equal(Bare(replaced), replaced) || !utf8.ValidString(Join(rows)) { // such bytes are the margins' own
 		return rows
 	}
 	return KeepEnds(replaced, Bare(rows))

@@ -2,10 +2,8 @@ package text
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Why a reply is no replacement text.
@@ -110,8 +108,13 @@ func unwrap(lines, original []string, prose bool) ([]string, error) {
 		outside = slices.Concat(outside, lines[last+1:])
 	}
 	hadFences := slices.ContainsFunc(original, func(line string) bool { _, ok := ParseFence(line); return ok })
+	wraps := first == 0 && closed
+	if len(rows) > 2 { // a label closes no block, so it opens one inside this
+		next, _ := ParseFence(lines[rows[1]])
+		wraps = wraps || next.Info != ""
+	}
 	switch {
-	case (first > 0 || prose || hadFences) && isContent(lines[first], open, outside, original, prose):
+	case (first > 0 || prose || hadFences) && isContent(lines[first], wraps, outside, original, prose):
 		return nil, nil
 	case !closed:
 		return nil, ErrUnclosed
@@ -123,8 +126,9 @@ func unwrap(lines, original []string, prose bool) ([]string, error) {
 	return lines[first+1 : last], nil
 }
 
-// isContent reports whether a reply's first fence is part of the replacement.
-func isContent(line string, open Fence, outside, original []string, prose bool) bool {
+// isContent reports whether a reply's first fence is part of the replacement. Wraps says that it stands as a wrapper would.
+func isContent(line string, wraps bool, outside, original []string, prose bool) bool {
+	open, _ := ParseFence(line)
 	known := lineSet(original)
 	for _, other := range outside {
 		if filled(other) && known[other] || !prose && (strings.Contains(other, `"""`) || strings.HasPrefix(other, "/*")) {
@@ -136,7 +140,7 @@ func isContent(line string, open Fence, outside, original []string, prose bool) 
 		return true
 	}
 	// After some text, a fence that the original has too opens one of the text's own blocks.
-	return prose && (!proseLabel(open.Info) || known[line] && len(outside) > 0)
+	return prose && (!proseLabel(open.Info) || known[line] && len(outside) > 0 && !wraps)
 }
 
 func proseLabel(info string) bool {
@@ -149,45 +153,3 @@ func Prose(filetype string) bool {
 	return slices.Contains([]string{"markdown", "text", "rmd", "quarto", "mdx", "gitcommit", "vimwiki", "rst", "asciidoc"}, filetype)
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		comment = `(^|\s)(#|//|/\*|--|;|%|"|<!--|\(\*|\{/\*|\[|\()`
-		dots    = `(\.\.\.|…)`
-		thing   = `(code|file|function|method|class|implementation|logic|body|content|lines|import|field|case|test|text|document|section)`
-		same    = `(unchanged|(the )?same|omitted|as before|as is|as above|here|not shown|untouched)`
-	)
-	return regexp.MustCompile(`(?i)^\s*` + dots + `\s*$|^\s*` + dots + `.*\b(rest|existing|remaining|` + same + `)\b|` + comment + `(` +
-		`\s*` + dots + `|.*\b(rest|existing|remaining|other|previous|more|` + same + `)\b.*` + dots +
-		`|.*\b(rest|remainder) of (the |this |your )?(\w+ )?` + thing +
-		`|.*\b(rest|remaining|existing|previous|original|other|everything else)\b.*\b` + same + `\b` +
-		`|.*\bfor brevity\b|\W*(unchanged|no changes?|same as (before|above)|(keep )?(existing|remaining) ` + thing + `s?|` +
-		thing + `s? (is |are |remains? |stays? )?` + same + `)\W*$)`)
-})
-
-// Elided reports whether a new line such as "# ... rest unchanged" stands where code was removed.
-func Elided(original, replacement []string) bool {
-	known := make(map[string]bool, len(original))
-	for _, line := range original {
-		known[strings.TrimSpace(line)] = true
-	}
-	edits := Diff(original, replacement)
-	shrinks := len(replacement) < len(original)
-	for _, edit := range edits {
-		if !shrinks && (edit.Growth() > 0 || !slices.ContainsFunc(original[edit.Start:edit.End], filled)) {
-			continue
-		}
-		for _, line := range edit.Lines {
-			if !known[strings.TrimSpace(line)] && mayElide(line) && placeholder().MatchString(line) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// mayElide keeps lines of plain code, such as `f(...)` or `x = "rest of file"`, from the pattern.
-func mayElide(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.IndexAny(line, `#/-;%"<({[.…`) == 0 && !strings.HasSuffix(line, ",") ||
-		strings.Contains(line, " # ") || strings.Contains(line, " // ") || strings.Contains(line, " -- ") || strings.Contains(line, " /* ")
-}

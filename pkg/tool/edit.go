@@ -5,9 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"aide/pkg/change"
@@ -87,9 +86,20 @@ func (env *Env) replaceLines(file project.Path, lines []string, args editArgs) (
 	}
 	edit := text.Edit{Start: args.StartLine - 1, End: last}
 	if *args.New != "" {
-		edit.Lines = text.Bare(text.Lines(*args.New))
+		edit.Lines = text.Retab(text.Bare(text.Lines(*args.New)), lines)
 	}
 	return text.Lines(text.Join(text.Apply(lines, []text.Edit{edit})) + "\n"), nil
+}
+
+// keepsNumbers reports whether an edit's lines begin as a read shows them, in place of lines that have no bar.
+func keepsNumbers(lines []string, e text.Edit) bool {
+	for i, line := range e.Lines {
+		if line != "" && !strings.HasPrefix(line, strconv.Itoa(e.Start+i+1)+"|") {
+			return false
+		}
+	}
+	was := text.Join(lines[e.Start:e.End])
+	return !text.Blank(text.Join(e.Lines)) && !text.Blank(was) && !strings.Contains(was, "|")
 }
 
 // stage stages what edit makes of a file, unless that has a placeholder for code.
@@ -102,6 +112,9 @@ func (env *Env) stage(ctx context.Context, file project.Path, edit func(change.V
 		before, edits = v, text.Diff(v.Lines, after)
 		if slices.ContainsFunc(edits, func(e text.Edit) bool { return text.Elided(v.Lines[e.Start:e.End], e.Lines) }) {
 			return nil, errors.New("a placeholder stands in place of code, so nothing was changed; write all of the text")
+		}
+		if slices.ContainsFunc(edits, func(e text.Edit) bool { return keepsNumbers(v.Lines, e) }) {
+			return nil, errors.New("the new text has the line numbers of a read, so nothing was changed; leave them out")
 		}
 		return after, nil
 	})
@@ -146,61 +159,3 @@ func (env *Env) staged(ctx context.Context, summary string, file project.Path, b
 	return result
 }
 
-type createArgs struct {
-	Path    string `json:"path" need:""`
-	Content string `json:"content" need:""`
-}
-
-func createFile(ctx context.Context, env *Env, args createArgs) (Result, error) {
-	file, err := env.writable(ctx, args.Path)
-	if err != nil {
-		return Result{}, err
-	}
-	lines := text.Bare(text.Lines(args.Content))
-	switch err := env.Changes.Create(ctx, env.Files, file, args.Content); {
-	case errors.Is(err, change.ErrExists):
-		return env.rewrite(ctx, file, func(v change.View) ([]string, error) {
-			if _, whole := env.Memory.knows(file, v.Lines); !whole && !text.Blank(text.Join(v.Lines)) {
-				return nil, fmt.Errorf("%w, and you have not read all of it as it is now; read it, or use edit_file", err)
-			}
-			return lines, nil
-		})
-	case err != nil:
-		return Result{}, err
-	}
-	env.Memory.saw(file, lines, true)
-	env.Memory.wrote(file, lines, lines)
-	return env.staged(ctx, fmt.Sprintf("Create %s (+%d)", file.Name, len(lines)), file, change.View{}, lines), nil
-}
-
-type fileArgs struct {
-	Kind string `json:"kind" need:"" enum:"move delete"`
-	Path string `json:"path" need:""`
-	To   string `json:"to"`
-}
-
-func fileOp(ctx context.Context, env *Env, args fileArgs) (Result, error) {
-	file, err := env.writable(ctx, args.Path)
-	if err != nil {
-		return Result{}, err
-	}
-	folder, name := filepath.Split(strings.TrimRight(args.Path, "/"))
-	if parent, err := env.Gate.Project.Resolve(folder); err == nil {
-		if _, err := os.Readlink(filepath.Join(parent.Abs, name)); err == nil {
-			return Result{}, fmt.Errorf("%s is a link to %s; use a command to move or delete the link itself", args.Path, file.Name)
-		}
-	}
-	summary := "Delete " + file.Name
-	if args.Kind == "delete" {
-		err = env.Changes.Delete(ctx, env.Files, file)
-	} else if to, refusal := env.writable(ctx, args.To); refusal != nil {
-		err = fmt.Errorf("to: %w", refusal)
-	} else {
-		summary, err = "Move "+file.Name+" to "+to.Name, env.Changes.Move(ctx, env.Files, file, to)
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	env.Memory.forget(file)
-	return env.staged(ctx, summary, file, change.View{}, nil), nil
-}
