@@ -14,11 +14,7 @@ import (
 	"time"
 )
 
-const (
-	// grace is the time between TERM and KILL.
-	grace      = 500 * time.Millisecond
-	stderrKept = 4096
-)
+const stderrKept = 4096
 
 // ErrNotFound is wrapped by the error for a program that is not installed.
 var ErrNotFound = errors.New("it is not installed, or not on PATH")
@@ -111,20 +107,27 @@ func launch(ctx context.Context, c Command) (*Process, error) {
 		cmd.Stderr = stdout.writer
 	}
 	stdin, inErr := cmd.StdinPipe()
+	var guard *guard
+	if !c.Brief {
+		guard = newGuard()
+	}
 	err := errors.Join(outErr, errErr, inErr)
 	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
+		guard.dismiss()
 		_, _ = stdout.reader.Close(), stderr.reader.Close()
 		return nil, fmt.Errorf("cannot start %s: %w", c.Argv[0], startCause(c, err))
 	}
+	guard.watch(cmd.Process.Pid)
 	ctx, cancel := context.WithCancel(ctx)
 	ended := make(chan struct{})
 	p := &Process{Stdin: stdin, Stdout: stdout, stderr: stderr, cancel: cancel, ended: ended, done: ended}
 	live.Store(p, nil)
 	go func() {
 		p.supervise(ctx, cmd, c.Timeout)
+		guard.dismiss()
 		cancel()
 		stdout.finish()
 		stderr.finish()
@@ -169,17 +172,5 @@ func (p *Process) supervise(ctx context.Context, cmd *exec.Cmd, timeout time.Dur
 	p.exitCode = cmd.ProcessState.ExitCode()
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		p.exitCode = 128 + int(status.Signal())
-	}
-}
-
-func endGroup(id int) {
-	deadline := time.Now().Add(grace)
-	// Signal 0 only asks whether any member is left; no event tells that.
-	for err := syscall.Kill(-id, syscall.SIGTERM); err == nil; err = syscall.Kill(-id, 0) {
-		if time.Now().After(deadline) {
-			_ = syscall.Kill(-id, syscall.SIGKILL)
-			return
-		}
-		time.Sleep(2 * time.Millisecond)
 	}
 }

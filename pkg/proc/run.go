@@ -20,6 +20,8 @@ type Command struct {
 	Stdin string
 	// Timeout ends the program after this long; zero is no limit.
 	Timeout time.Duration
+	// Brief programs soon end by themselves, so nothing is started to end them should this process be killed.
+	Brief bool
 	// MaxOutput is how many bytes of each stream to keep, from its head and tail; zero keeps all.
 	MaxOutput int
 	// Combined puts both streams in Stdout, in the order written.

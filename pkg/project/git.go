@@ -79,7 +79,7 @@ func (p *Project) runGit(ctx context.Context, settings [][2]string, args ...stri
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, setting[1]))
 	}
 	result, err := proc.Run(ctx, proc.Command{
-		Argv: append([]string{"git", "--no-pager"}, args...), Dir: p.Root, Env: env, Timeout: gitTimeout, MaxOutput: maxGitOutput,
+		Argv: append([]string{"git", "--no-pager"}, args...), Dir: p.Root, Env: env, Timeout: gitTimeout, MaxOutput: maxGitOutput, Brief: true,
 	})
 	switch {
 	case err != nil:
