@@ -53,3 +53,14 @@ func TestDestructiveCommandsWaitUnderAuto(t *testing.T) {
 	safety.Blocklist = false
 	expectWaits(t, safety, false, harmful...)
 }
+
+func TestWhatTheShellReadsAnotherWayIsNeverPlain(t *testing.T) {
+	safety := config.Default().Safety
+	safety.AllowCommands = config.AllowList{"": {"echo", "printf", "test"}}
+	expectWaits(t, safety, false, "echo a \\\n b", "echo\t'a\nb'", "echo 'a[1]' '$(x)'")
+	expectWaits(t, safety, true, "echo a\r#; touch m", "echo a\\\r\ntouch m", "echo a # b\\\ntouch m", "echo a\x00", "echo a &> m", "echo a >| m", "echo a || touch m",
+		"echo {fd}>m", "echo ${x:=1}", "echo $((1))", "echo $[1]", "echo $'a'", "echo @(a|$(touch m))", "time echo", "coproc echo", "echo() { touch m; }",
+		"printf -v 'a[$(touch m)]' x", "test -v 'a[`touch m`]'", `test -v a\[\$\(touch\ m\)\]`)
+	safety.Commands = "auto"
+	expectWaits(t, safety, true, "echo a\r#; rm -rf a", "echo a\\\r\nrm -rf a", "echo a # b\\\nrm -rf a")
+}

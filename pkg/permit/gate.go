@@ -79,13 +79,18 @@ func (g *Gate) Write(ctx context.Context, path project.Path) error {
 		return errors.New(`edits are turned off (safety.edits = "off")`)
 	case g.Effects&Edit == 0:
 		return errors.New("this request may not change files")
-	case strings.Contains(strings.ToLower("/"+path.Name+"/"), "/.git/"):
+	case BelongsToGit(path):
 		return fmt.Errorf("%s belongs to git, and is never written; use a git command", path.Name)
 	}
 	if err := g.planned(path.Name, func(plan *Plan) []string { return plan.Files }); err != nil {
 		return err
 	}
 	return g.admit(ctx, path, Requested, true)
+}
+
+// BelongsToGit reports whether a path lies in a repository's own folder, from which git runs programs.
+func BelongsToGit(path project.Path) bool {
+	return strings.Contains(strings.ToLower("/"+path.Name+"/"), "/.git/")
 }
 
 func (g *Gate) admit(ctx context.Context, path project.Path, route Route, write bool) error {
