@@ -3,7 +3,6 @@ package session
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -87,9 +86,7 @@ func Load(db *store.Store, stored store.Session) (*Conversation, error) {
 	}
 	c := &Conversation{Root: stored.Root, Kind: stored.Kind, title: stored.Title}
 	c.thread = db.Thread(stored, c.message)
-	if err := json.Unmarshal([]byte(stored.State), &c.state); err != nil {
-		return nil, fmt.Errorf("the saved chat is damaged: %w", err)
-	}
+	_ = json.Unmarshal([]byte(stored.State), &c.state) // if it is damaged, the messages alone carry the chat on
 	for _, message := range messages {
 		entry := Entry{ID: message.ID}
 		if err := json.Unmarshal([]byte(message.Data), &entry); err != nil {
@@ -194,6 +191,9 @@ func (c *Conversation) Update(change func(*State)) {
 	before := encode(c.state)
 	change(&c.state)
 	if after := encode(c.state); after != before && len(c.entries) > 0 {
-		c.thread.SetState(after)
+		c.thread.SetState(c.head(), after)
 	}
 }
+
+// Session is the id under which the conversation is stored.
+func (c *Conversation) Session() string { return c.thread.ID() }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"aide/pkg/llm"
 	"aide/pkg/store"
 )
 
@@ -29,19 +28,3 @@ func (c *Conversation) Fork(db *store.Store, shared int) *Conversation {
 }
 
 const forkMark = " (fork)"
-
-// Session is the id under which the conversation is stored.
-func (c *Conversation) Session() string { return c.thread.ID() }
-
-// asked is a user's message as it is sent. Its fleeting context goes once it has been answered and another follows.
-func (e Entry) asked(following []Entry) llm.Message {
-	if e.Fleeting == "" {
-		return e.Message
-	}
-	answer := slices.IndexFunc(following, func(other Entry) bool { return other.Role == llm.Assistant && len(other.Calls()) == 0 })
-	if answer < 0 || !slices.ContainsFunc(following[answer:], func(other Entry) bool { return other.Role == llm.User }) {
-		e.Parts = slices.Clone(e.Parts)
-		e.Parts[0].Text = e.Fleeting + "\n\n" + e.Parts[0].Text
-	}
-	return e.Message
-}

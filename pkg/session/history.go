@@ -90,3 +90,16 @@ func (c *Conversation) Guarded() []string {
 	slices.Sort(files)
 	return slices.Compact(files)
 }
+
+// asked is a user's message as it is sent. Its fleeting context goes once it has been answered and another follows.
+func (e Entry) asked(following []Entry) llm.Message {
+	if e.Fleeting == "" {
+		return e.Message
+	}
+	answer := slices.IndexFunc(following, func(other Entry) bool { return other.Role == llm.Assistant && len(other.Calls()) == 0 })
+	if answer < 0 || !slices.ContainsFunc(following[answer:], func(other Entry) bool { return other.Role == llm.User }) {
+		e.Parts = slices.Clone(e.Parts)
+		e.Parts[0].Text = e.Fleeting + "\n\n" + e.Parts[0].Text
+	}
+	return e.Message
+}

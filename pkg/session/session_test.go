@@ -77,3 +77,50 @@ func TestHostsThatStartTogetherLoseNothing(t *testing.T) {
 		}
 	}
 }
+
+func said(c *Conversation) (words string) {
+	for _, message := range c.History() {
+		words += message.Text() + " "
+	}
+	return words
+}
+
+func TestTwoHostsThatContinueOneChatNeverMixTheirTurnsOrStates(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "aide.db")
+	first, second := open(t, path), open(t, path)
+	left := New(first, "/p", "chat")
+	left.Add(Entry{Message: llm.Say(llm.User, "common")})
+	first.Flush()
+	right := reload(t, second, "/p")
+	load := func(id string) *Conversation {
+		stored, err := first.Session(id)
+		c, loadErr := Load(first, stored)
+		if err != nil || loadErr != nil {
+			t.Fatal(err, loadErr)
+		}
+		return c
+	}
+	for _, role := range []llm.Role{llm.User, llm.Assistant} {
+		left.Add(Entry{Message: llm.Say(role, "left")})
+		first.Flush()
+		right.Update(func(state *State) { state.Resume += "right" })
+		right.Add(Entry{Message: llm.Say(role, "right")})
+		second.Flush()
+		if state := load(left.Session()).State(); state.Resume != "" {
+			t.Errorf("the left chat has the state %+v", state)
+		}
+	}
+	if got := said(load(left.Session())) + said(load(right.Session())); got != "common left left common right right " {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAChatOpensThoughItsStateIsDamaged(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "aide.db"))
+	c := New(db, "/p", "chat")
+	c.Add(Entry{Message: llm.Say(llm.User, "kept")})
+	loaded, err := Load(db, store.Session{Kind: "chat", Head: c.Head(), State: `{"system":"cut sh`})
+	if err != nil || said(loaded) != "kept " {
+		t.Errorf("got %v", err)
+	}
+}

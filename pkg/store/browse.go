@@ -62,10 +62,7 @@ func (s *Store) Chats(search Search) ([]Session, error) {
 
 // Rename gives a session a title.
 func (s *Store) Rename(id, title string) {
-	s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec("UPDATE sessions SET title = ? WHERE id = ?", title, id)
-		return err
-	})
+	s.write(statement("UPDATE sessions SET title = ? WHERE id = ?", title, id))
 }
 
 // Delete removes a session, and those of its messages that no other shares.
@@ -74,7 +71,7 @@ func (s *Store) Delete(id string) { s.write(func(tx *sql.Tx) error { return dele
 // Prune deletes all but a project's newest sessions of each kind.
 func (s *Store) Prune(root string, keep int) {
 	s.write(func(tx *sql.Tx) error {
-		old, err := Select(tx, func(id *string) []any { return []any{id} }, `
+		old, err := Select(tx, only[string], `
 			SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY kind ORDER BY updated DESC) AS age FROM sessions WHERE root = ?)
 			WHERE age > ?`, root, keep)
 		for _, id := range old {

@@ -16,8 +16,8 @@ func today() string { return time.Now().Format(time.DateOnly) }
 // Reserve sets a call's estimate aside, unless today's limit has no room for it: then the id is empty.
 // Checking and reserving are one transaction, so no two hosts take the same room.
 func (s *Store) Reserve(usd, configured float64) (id string, day Standing, err error) {
-	day, err = read(s, func(db *sql.DB) (day Standing, err error) {
-		err = Transact(db, func(tx *sql.Tx) error {
+	day, err = read(s, func(*sql.DB) (day Standing, err error) {
+		err = s.transact(func(tx *sql.Tx) error {
 			if err := s.freeDead(tx); err != nil {
 				return err
 			}
@@ -40,7 +40,7 @@ func (s *Store) Reserve(usd, configured float64) (id string, day Standing, err e
 }
 
 func (s *Store) freeDead(tx *sql.Tx) error {
-	hosts, err := Select(tx, func(host *string) []any { return []any{host} }, "SELECT DISTINCT host FROM reservations WHERE host != ?", s.host)
+	hosts, err := Select(tx, only[string], "SELECT DISTINCT host FROM reservations WHERE host != ?", s.host)
 	for _, host := range hosts {
 		if err == nil && !s.lives(host) {
 			_, err = tx.Exec("DELETE FROM reservations WHERE host = ?", host)
@@ -51,16 +51,10 @@ func (s *Store) freeDead(tx *sql.Tx) error {
 
 // Release gives back a reservation. The call is to be recorded first, so that its cost never goes uncounted.
 func (s *Store) Release(id string) {
-	s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec("DELETE FROM reservations WHERE id = ?", id)
-		return err
-	})
+	s.write(statement("DELETE FROM reservations WHERE id = ?", id))
 }
 
 // Raise replaces a configured daily limit for today, in every host.
 func (s *Store) Raise(configured, usd float64) {
-	s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec("INSERT INTO raises VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET usd = max(usd, excluded.usd)", today(), configured, usd)
-		return err
-	})
+	s.write(statement("INSERT INTO raises VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET usd = max(usd, excluded.usd)", today(), configured, usd))
 }

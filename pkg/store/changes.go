@@ -58,12 +58,12 @@ func (s *Store) Adopt(root string) ([][]byte, error) {
 // LastApplied returns the data of the project's change set that was accepted last and waits nowhere, or nil.
 func (s *Store) LastApplied(root string) ([]byte, error) {
 	return read(s, func(db *sql.DB) ([]byte, error) {
-		found, err := Select(db, (*owned).fields,
-			"SELECT id, '', data FROM changes WHERE root = ? AND applied IS NOT NULL AND owner IS NULL ORDER BY applied DESC LIMIT 1", root)
+		found, err := Select(db, only[[]byte],
+			"SELECT data FROM changes WHERE root = ? AND applied IS NOT NULL AND owner IS NULL ORDER BY applied DESC LIMIT 1", root)
 		if len(found) == 0 {
 			return nil, err
 		}
-		return found[0].data, nil
+		return found[0], nil
 	})
 }
 
@@ -78,5 +78,13 @@ func (s *Store) AppliedTo(path string, before int64) (Change, error) {
 			return Change{}, err
 		}
 		return found[0], nil
+	})
+}
+
+// AppliedSince returns the data of a project's change sets that were accepted after a message was written, newest first.
+func (s *Store) AppliedSince(root, message string) ([][]byte, error) {
+	return read(s, func(db *sql.DB) ([][]byte, error) {
+		return Select(db, only[[]byte], `SELECT data FROM changes
+			WHERE root = ? AND applied >= coalesce((SELECT created * 1000 FROM messages WHERE id = ?), 0) ORDER BY applied DESC`, root, message)
 	})
 }

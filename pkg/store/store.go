@@ -11,6 +11,9 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
 	"aide/pkg/queue"
 )
 
@@ -29,6 +32,7 @@ type Store struct {
 	db       *sql.DB
 	alive    *os.File
 	broken   error
+	damage   error // stops writes, while what is whole can still be read
 	reported bool
 }
 
@@ -46,10 +50,13 @@ func (s *Store) open() error {
 	}
 	s.making.Store(s.absent())
 	defer s.making.Store(false)
-	db, err := OpenDatabase(s.Path, migrations)
+	err := checkHeader(s.Path)
 	if err == nil {
-		db.SetMaxOpenConns(1)
-		s.db, err = db, os.MkdirAll(s.hostFile(""), 0o700)
+		s.db, err = OpenDatabase(s.Path, migrations)
+	}
+	if err == nil {
+		s.db.SetMaxOpenConns(1)
+		err = os.MkdirAll(s.hostFile(""), 0o700)
 	}
 	if err == nil {
 		s.alive, err = lock(s.hostFile(s.host), 0)
@@ -84,7 +91,7 @@ func (s *Store) write(work func(*sql.Tx) error) {
 	s.jobs.Post(func() {
 		err := s.open()
 		if err == nil {
-			if err = Transact(s.db, work); err != nil {
+			if err = s.transact(work); err != nil {
 				err = fmt.Errorf("nothing could be stored in %s: %w", s.Path, err)
 			}
 		}
@@ -95,36 +102,39 @@ func (s *Store) write(work func(*sql.Tx) error) {
 	})
 }
 
+// transact writes only to a database that is still whole and of this format, as another host may migrate it at any time.
+func (s *Store) transact(work func(*sql.Tx) error) error {
+	if s.damage != nil {
+		return s.damage
+	}
+	err := Transact(s.db, func(tx *sql.Tx) error {
+		if _, err := format(tx, len(migrations)); err != nil {
+			return err
+		}
+		return work(tx)
+	})
+	s.noteDamage(err)
+	return err
+}
+
+func (s *Store) noteDamage(err error) (damaged bool) {
+	const primaryCode = 0xff
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if damaged = ok && failure.Code()&primaryCode == sqlite3.SQLITE_CORRUPT; damaged {
+		s.damage = err
+	}
+	return damaged
+}
+
 func read[T any](s *Store, work func(*sql.DB) (T, error)) (result T, err error) {
 	s.jobs.Do(func() {
 		if err = s.open(); err == nil {
-			result, err = work(s.db)
+			if result, err = work(s.db); s.noteDamage(err) {
+				err = fmt.Errorf("the database %s is damaged: %w", s.Path, err)
+			}
 		}
 	})
 	return result, err
-}
-
-// Querier is a database or a transaction.
-type Querier interface {
-	Query(query string, args ...any) (*sql.Rows, error)
-}
-
-// Select runs a query, scanning each row into the fields that `into` points at.
-func Select[T any](db Querier, into func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := db.Query(query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	var all []T
-	for rows.Next() {
-		var row T
-		if err := rows.Scan(into(&row)...); err != nil {
-			return nil, err
-		}
-		all = append(all, row)
-	}
-	return all, rows.Err()
 }
 
 // Check returns what is wrong with the database, if anything.

@@ -32,12 +32,9 @@ func (s *Store) Record(c Call) {
 	if known {
 		saved = c.Model.Price.Saved(c.Usage)
 	}
-	s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec("INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-			now.UnixMilli(), now.Format(time.DateOnly), c.Model.Provider, c.Model.Model, c.Root, c.Op, c.Status, c.Estimated,
-			c.Input, c.Cached, c.Output, c.Reasoning, sql.NullFloat64{Float64: cost, Valid: known}, saved)
-		return err
-	})
+	s.write(statement("INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		now.UnixMilli(), now.Format(time.DateOnly), c.Model.Provider, c.Model.Model, c.Root, c.Op, c.Status, c.Estimated,
+		c.Input, c.Cached, c.Output, c.Reasoning, sql.NullFloat64{Float64: cost, Valid: known}, saved))
 }
 
 // Sum is the usage under one name of a facet: a month, day, model, project or op.
