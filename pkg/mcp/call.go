@@ -21,12 +21,8 @@ const separator = "__"
 
 func (s *server) offered() (tools []tool.Tool) {
 	for _, own := range s.tools() {
-		schema, isObject := own.InputSchema.(map[string]any)
-		if !isObject {
-			schema = map[string]any{} // or this one tool would fail every request
-		}
 		tools = append(tools, tool.Tool{
-			Tool:   llm.Tool{Name: s.name + separator + own.Name, Description: own.Description, Parameters: schema},
+			Tool:   llm.Tool{Name: s.name + separator + own.Name, Description: own.Description, Parameters: own.InputSchema},
 			Effect: permit.Run,
 			Run: func(ctx context.Context, env *tool.Env, arguments json.RawMessage) (tool.Result, error) {
 				return s.call(ctx, env.Gate, own.Name, arguments)
@@ -39,8 +35,10 @@ func (s *server) offered() (tools []tool.Tool) {
 func (s *server) call(ctx context.Context, gate *permit.Gate, name string, given json.RawMessage) (tool.Result, error) {
 	// The arguments are written anew, so that what is shown is what is sent, even with a key given twice.
 	arguments := map[string]json.RawMessage{}
-	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(string(given)), "{}")), &arguments); err != nil {
-		return tool.Result{}, fmt.Errorf("the arguments are not a JSON object: %w", err)
+	if !slices.Contains([]string{"", "null", "[]"}, strings.TrimSpace(string(given))) {
+		if err := json.Unmarshal(given, &arguments); err != nil {
+			return tool.Result{}, fmt.Errorf("the arguments are not a JSON object: %w", err)
+		}
 	}
 	var shown strings.Builder
 	encoder := json.NewEncoder(&shown)

@@ -140,6 +140,7 @@ func (s *server) list(ctx context.Context, session *sdk.ClientSession) error {
 		if err != nil {
 			return err
 		}
+		found.InputSchema = mendSchema(found.InputSchema)
 		tools = append(tools, found)
 	}
 	s.mu.Lock()
