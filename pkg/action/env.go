@@ -8,7 +8,6 @@ import (
 	"aide/pkg/editor"
 	"aide/pkg/index"
 	"aide/pkg/permit"
-	"aide/pkg/proc"
 	"aide/pkg/tool"
 	"aide/pkg/turn"
 	"aide/pkg/workspace"
@@ -45,7 +44,7 @@ func (r *Request) env(rec *recorder) *tool.Env {
 		Cursor: r.Input.Cursor, Range: r.Input.Range,
 		Window: r.model.Window, Planned: r.Config.Safety.PlanApproval && r.Output == Chat,
 		Index:    func() *index.Index { return r.Index(r.Conversation.Root) },
-		Environ:  func() []string { return proc.EnvWithout(r.Models.KeyVariables()...) },
+		Environ:  r.Models.Environ,
 		Progress: func(title, output string) { rec.emit(turn.Working{Title: title, Output: output}) },
 		Staged: func() {
 			if r.Staged != nil {

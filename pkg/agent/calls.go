@@ -27,6 +27,7 @@ type rounds struct {
 	*turn.Turn
 	model   llm.Info
 	tools   []tool.Tool
+	redact  func(string) string
 	asText  bool
 	done    int
 	repeats map[string]int
@@ -35,8 +36,8 @@ type rounds struct {
 	over string
 }
 
-func (r *rounds) reads(call *llm.Call) bool {
-	return slices.ContainsFunc(r.tools, func(t tool.Tool) bool { return t.Name == call.Name && t.Effect == permit.Read })
+func (r *rounds) has(call *llm.Call, effect permit.Effect) bool {
+	return slices.ContainsFunc(r.tools, func(t tool.Tool) bool { return t.Name == call.Name && t.Effect == effect })
 }
 
 // run answers one reply's calls in order. Reads that follow each other run together.
@@ -46,7 +47,7 @@ func (r *rounds) run(ctx context.Context, calls []*llm.Call) error {
 	}
 	for len(calls) > 0 && ctx.Err() == nil {
 		together := 1
-		for together < min(len(calls), mostParallel) && r.reads(calls[0]) && r.reads(calls[together]) {
+		for together < min(len(calls), mostParallel) && r.has(calls[0], permit.Read) && r.has(calls[together], permit.Read) {
 			together++
 		}
 		r.Emit(turn.Working{Title: calls[0].Name})
@@ -76,6 +77,9 @@ func (r *rounds) call(ctx context.Context, call *llm.Call) (part llm.Part, summa
 	default:
 		result = tool.Result{Text: "Error: " + err.Error(), Summary: call.Name + ": " + text.Lines(err.Error())[0]}
 	}
+	if r.has(call, permit.Run) { // a file's text stays exact, as edits must match it
+		result.Text, result.Summary = r.redact(result.Text), r.redact(result.Summary)
+	}
 	return llm.Result(call, result.Text, err != nil), text.Visible(result.Summary)
 }
 
@@ -102,5 +106,13 @@ func (r *rounds) conclude(ctx context.Context, last *llm.Part) {
 	last.Text = text.Join(append([]string{last.Text}, r.Env.News(ctx, false)...))
 	if r.over != "" {
 		last.Text += "\n[No more tool calls. Answer with what you have, and say what is left to do.]"
+	}
+}
+
+// notice tells the user a thing once in a turn.
+func (r *rounds) notice(message string) {
+	if !slices.Contains(r.noticed, message) {
+		r.noticed = append(r.noticed, message)
+		r.Emit(turn.Notice(message))
 	}
 }

@@ -4,6 +4,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"aide/pkg/llm"
 	"aide/pkg/prompt"
@@ -13,11 +14,15 @@ import (
 )
 
 // Loop is the runner for a model that aide talks to itself.
-type Loop struct{ llm.Model }
+type Loop struct {
+	llm.Model
+	// Redact hides the providers' keys in what a command prints.
+	Redact func(string) string
+}
 
 // Run implements turn.Runner.
 func (l Loop) Run(ctx context.Context, t *turn.Turn) error {
-	r := &rounds{Turn: t, model: l.Info(ctx), tools: tool.Offered(t.Env), repeats: map[string]int{}, asText: t.Env.Config.Tools.Calls == "text"}
+	r := &rounds{Turn: t, redact: l.Redact, model: l.Info(ctx), tools: tool.Offered(t.Env), repeats: map[string]int{}, asText: t.Env.Config.Tools.Calls == "text"}
 	if t.Env.Planned {
 		t.Env.Gate.RequirePlan()
 	}
@@ -57,11 +62,26 @@ func (r *rounds) request(history []llm.Message, asText bool) llm.Request {
 	return request
 }
 
-// Why a reply that arrived without a fault is still not whole.
-var (
-	errCutOff  = errors.New("the reply was cut off at the model's output limit; ask for less at once, or raise max_tokens")
-	errRefused = errors.New("the model refused to answer")
-)
+// next gets one reply. When the server finds the request too long, it is made smaller and sent once more.
+func (l Loop) next(ctx context.Context, r *rounds) (llm.Message, error) {
+	request, err := r.fit(ctx, r.room())
+	if err != nil {
+		return llm.Message{}, err
+	}
+	reply, err := l.reply(ctx, r, request)
+	if !llm.Is(err, llm.TooLong) || len(reply.Parts) > 0 {
+		return reply, err
+	}
+	fixed := prompt.Size(llm.Request{System: request.System, Tools: request.Tools})
+	smaller, failure := r.fit(ctx, (fixed+prompt.Size(request))/2)
+	if failure != nil {
+		return reply, failure
+	}
+	if prompt.Size(smaller) >= prompt.Size(request) {
+		return reply, err
+	}
+	return l.reply(ctx, r, smaller)
+}
 
 // reply makes one call of the model, and records it however it ends.
 func (l Loop) reply(ctx context.Context, r *rounds, request llm.Request) (llm.Message, error) {
@@ -81,22 +101,13 @@ func (l Loop) reply(ctx context.Context, r *rounds, request llm.Request) (llm.Me
 	r.Emit(used(request, reply, err))
 	r.learn(request, reply.Usage.Input)
 	if err == nil {
-		err = map[llm.Stop]error{llm.CutOff: errCutOff, llm.Refused: errRefused}[reply.Stop]
+		err = map[llm.Stop]error{llm.CutOff: fmt.Errorf("%w, or raise max_tokens", turn.ErrCutOff), llm.Refused: turn.ErrRefused}[reply.Stop]
 	}
 	if err == nil {
 		liftCalls(&reply.Message, tool.Names(r.tools))
 	}
-	entry := session.Entry{Message: reply.Message}
+	entry := session.Entry{Message: reply.Message, Broken: turn.Broken(err)}
 	entry.Role, entry.Origin = llm.Assistant, r.model.Origin()
-	switch {
-	case err == nil:
-	case ctx.Err() != nil:
-		entry.Broken = "stopped"
-	case errors.Is(err, errCutOff):
-		entry.Broken = "cut off"
-	default:
-		entry.Broken = "failed"
-	}
 	if err == nil || len(entry.Parts) > 0 {
 		r.Emit(turn.Added{Entry: entry})
 	}

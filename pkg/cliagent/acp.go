@@ -9,6 +9,7 @@ import (
 	"github.com/coder/acp-go-sdk"
 
 	"aide/pkg/llm"
+	"aide/pkg/turn"
 )
 
 func driveACP(ctx context.Context, r *run) error {
@@ -120,9 +121,9 @@ func (t *acpTurn) play(fresh bool) error {
 	case acp.StopReasonEndTurn:
 		return nil
 	case acp.StopReasonMaxTokens:
-		return errCutOff
+		return turn.ErrCutOff
 	case acp.StopReasonRefusal:
-		return errRefused
+		return turn.ErrRefused
 	}
 	return fmt.Errorf("%w (%s)", errInterrupted, reply.StopReason)
 }

@@ -97,7 +97,7 @@ func (c acpCall) act() act {
 	}
 	switch {
 	case c.kind == acp.ToolKindExecute:
-		what.effect, what.command, what.edits = permit.Run, cmp.Or(decode[struct{ Command string }](c.input).Command, c.title), nil
+		what.effect, what.command, what.edits = permit.Run, cmp.Or(commandLine(decode[struct{ Command json.RawMessage }](c.input).Command), c.title), nil
 	case len(what.edits) > 0:
 		what.effect, what.about = permit.Edit, ""
 	case c.kind == acp.ToolKindEdit || c.kind == acp.ToolKindDelete || c.kind == acp.ToolKindMove:

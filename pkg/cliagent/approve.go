@@ -178,7 +178,7 @@ func (r *run) editQuestion(previews []preview) (question editor.Question, routin
 			cautions = append(cautions, p.Name+" lies outside the project.")
 		case p.Secret:
 			cautions = append(cautions, p.Name+" may hold secrets.")
-		case slices.Contains(strings.Split(strings.ToLower(p.Name), "/"), ".git"):
+		case permit.BelongsToGit(p.Path):
 			cautions = append(cautions, p.Name+" belongs to git, which may run what it holds.")
 		}
 	}

@@ -13,19 +13,6 @@ import (
 	"aide/pkg/turn"
 )
 
-// toolbox names an agent's own tools by their effect.
-type toolbox struct{ read, edit, run string }
-
-func (t toolbox) allowed(effects permit.Effect) string {
-	var names []string
-	for i, group := range []string{t.read, t.edit, t.run} {
-		if effects&[]permit.Effect{permit.Read, permit.Edit, permit.Run}[i] != 0 {
-			names = append(names, group)
-		}
-	}
-	return strings.Join(names, ",")
-}
-
 // claudeTurn is one run of `claude -p`.
 type claudeTurn struct {
 	*run
@@ -135,7 +122,7 @@ func (t *claudeTurn) take(ctx context.Context, m claudeMessage) (last bool) {
 	case m.Type == "result":
 		u := m.Usage
 		t.count(llm.Usage{Input: u.Input + u.Cached + u.CacheWrite, Cached: u.Cached, CacheWrite: u.CacheWrite, Output: u.Output})
-		t.session, t.result = m.Session, map[string]error{"max_tokens": errCutOff, "refusal": errRefused}[m.Stop]
+		t.session, t.result = m.Session, map[string]error{"max_tokens": turn.ErrCutOff, "refusal": turn.ErrRefused}[m.Stop]
 		if m.IsError {
 			t.result = errors.New(cmp.Or(m.Result, strings.Join(m.Errors, "; "), m.Subtype))
 		} else if m.Result != "" {

@@ -64,7 +64,9 @@ func (p *codexPeer) take(m codexMessage) {
 
 func (p *codexPeer) call(ctx context.Context, method string, params, result any) error {
 	id, reply := p.lastID.Add(1), make(chan codexMessage, 1)
-	p.waiting.Store(strconv.FormatInt(id, 10), reply)
+	key := strconv.FormatInt(id, 10)
+	p.waiting.Store(key, reply)
+	defer p.waiting.Delete(key)
 	p.server.send(object{"id": id, "method": method, "params": params})
 	select {
 	case m := <-reply:

@@ -5,12 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
-
-	"mvdan.cc/sh/v3/shell"
 
 	"aide/pkg/llm"
 	"aide/pkg/permit"
@@ -123,22 +118,6 @@ func (item codexItem) act() act {
 		return what
 	}
 	return act{}
-}
-
-// unwrapShell takes the script out of `/bin/bash -lc SCRIPT`, which is what the user and their rules must judge.
-func unwrapShell(command string) string {
-	if strings.Contains(command, "$") { // which Fields would expand
-		return command
-	}
-	words, err := shell.Fields(command, func(string) string { return "" })
-	if err != nil || len(words) != 3 || words[1] != "-lc" && words[1] != "-c" {
-		return command
-	}
-	folder, name := filepath.Split(words[0])
-	if slices.Contains([]string{"/bin/", "/usr/bin/"}, folder) && slices.Contains([]string{"sh", "bash", "zsh"}, name) {
-		return words[2]
-	}
-	return command
 }
 
 // answer returns nil for a request that aide does not take.

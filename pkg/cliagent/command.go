@@ -94,3 +94,16 @@ func (r *run) environment() []string {
 	}
 	return env
 }
+
+// toolbox names an agent's own tools by their effect.
+type toolbox struct{ read, edit, run string }
+
+func (t toolbox) allowed(effects permit.Effect) string {
+	var names []string
+	for i, group := range []string{t.read, t.edit, t.run} {
+		if effects&[]permit.Effect{permit.Read, permit.Edit, permit.Run}[i] != 0 {
+			names = append(names, group)
+		}
+	}
+	return strings.Join(names, ",")
+}

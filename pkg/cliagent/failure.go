@@ -15,10 +15,7 @@ import (
 
 const defaultIdle = 5 * time.Minute
 
-// Why a turn that ended in good order is still not whole.
 var (
-	errCutOff      = errors.New("the reply was cut off at the model's output limit; ask for less at once")
-	errRefused     = errors.New("the model refused to answer")
 	errInterrupted = errors.New("the turn was interrupted")
 	errLoggedOut   = errors.New("not logged in")
 )

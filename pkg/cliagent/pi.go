@@ -115,7 +115,7 @@ func (t *piTurn) take(ctx context.Context, m piMessage) (last bool) {
 		u := m.Message.Usage
 		t.count(llm.Usage{Input: u.Input + u.CacheRead + u.CacheWrite, Cached: u.CacheRead, CacheWrite: u.CacheWrite, Output: u.Output, Reasoning: u.Reasoning})
 		t.saidWhole(m.Message.Content.text())
-		t.result = map[string]error{"length": errCutOff, "aborted": errInterrupted, "error": errors.New(m.Message.ErrorMessage)}[m.Message.StopReason]
+		t.result = map[string]error{"length": turn.ErrCutOff, "aborted": errInterrupted, "error": errors.New(m.Message.ErrorMessage)}[m.Message.StopReason]
 	case m.Type == "auto_retry_start":
 		t.saidWhole("")
 		t.Emit(turn.State("retrying"))

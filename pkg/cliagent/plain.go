@@ -66,6 +66,6 @@ func drivePlain(ctx context.Context, r *run) error {
 	case text.Blank(output.String()):
 		return errors.New("it ended without printing an answer")
 	}
-	r.saidWhole(strings.TrimRight(output.String(), "\n"))
+	r.saidWhole(strings.TrimRight(text.Decode([]byte(output.String())), "\n"))
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"aide/pkg/llm"
 	"aide/pkg/permit"
 	"aide/pkg/provider"
+	"aide/pkg/provider/wire"
 	"aide/pkg/session"
 	"aide/pkg/store"
 	"aide/pkg/text"
@@ -106,7 +106,8 @@ func (r *run) closeReply() {
 
 func (r *run) takeReply() session.Entry {
 	entry := session.Entry{Message: llm.Message{Role: llm.Assistant, Origin: r.program.Info.Origin()}}
-	for _, part := range []llm.Part{{Kind: llm.ReasoningPart, Text: r.thoughts.String()}, {Kind: llm.TextPart, Text: r.said.String()}} {
+	thought, answer := wire.SplitThought(r.said.String())
+	for _, part := range []llm.Part{{Kind: llm.ReasoningPart, Text: r.thoughts.String() + thought}, {Kind: llm.TextPart, Text: answer}} {
 		if part.Text != "" {
 			entry.Parts = append(entry.Parts, part)
 		}
@@ -166,7 +167,7 @@ func (r *run) addStep(id, output string, failed bool) {
 	case s.effect > permit.Read && !s.approved:
 		note += " (unasked)"
 	}
-	if len(output) > keptOutput {
+	if output = r.program.Redact(output); len(output) > keptOutput {
 		output = strings.ToValidUTF8(output[:keptOutput], "") + "\n[the rest is left out]"
 	}
 	call, entry := llm.NewCall(store.NewID(), cmp.Or(s.tool, "tool"), string(arguments)), r.takeReply()
@@ -192,14 +193,7 @@ func (r *run) end(err error) {
 		}
 		r.Emit(used)
 		entry := r.takeReply()
-		switch {
-		case errors.Is(err, context.Canceled):
-			entry.Broken = "stopped"
-		case errors.Is(err, errCutOff):
-			entry.Broken = "cut off"
-		case err != nil:
-			entry.Broken = "failed"
-		}
+		entry.Broken = turn.Broken(err)
 		if err == nil || len(entry.Parts) > 0 {
 			r.Emit(turn.Added{Entry: entry})
 		}

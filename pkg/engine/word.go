@@ -61,7 +61,7 @@ func (e *Engine) lookUp(in editor.Input) error {
 	if strings.HasPrefix(word, "-") {
 		argv = append(argv, "--")
 	}
-	command := proc.Command{Argv: append(argv, word), Env: proc.EnvWithout(e.models().KeyVariables()...), Timeout: 30 * time.Second, MaxOutput: 64 << 10}
+	command := proc.Command{Argv: append(argv, word), Env: e.models().Environ(), Timeout: 30 * time.Second, MaxOutput: 64 << 10}
 	var result proc.Result
 	e.launch("word", func(ctx context.Context) (err error) {
 		result, err = proc.Run(ctx, command)

@@ -5,84 +5,18 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
+
 	"aide/pkg/llm"
 	"aide/pkg/proc"
+	"aide/pkg/text"
 )
 
-const (
-	// keyCommandTimeout leaves time to unlock a password manager.
-	keyCommandTimeout = 2 * time.Minute
-	// shortestKey keeps a placeholder such as "x" from being hidden all over a text.
-	shortestKey = 5
-)
-
-// KeyVariables lists every variable that may hold a provider's key.
-func (r *Registry) KeyVariables() []string {
-	var names []string
-	for _, v := range vendors() {
-		names = append(names, v.keyVars...)
-	}
-	for _, provider := range r.providers {
-		if provider.APIKeyEnv != "" {
-			names = append(names, provider.APIKeyEnv)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// Redact hides every key known so far.
-func (r *Registry) Redact(text string) string {
-	r.mu.Lock()
-	keys := slices.Concat(r.staticKeys(), r.fetchedKeys)
-	r.mu.Unlock()
-	// The longest go first, in case one holds another.
-	slices.SortFunc(keys, func(a, b string) int { return len(b) - len(a) })
-	for _, key := range keys {
-		if key = strings.TrimSpace(key); len(key) >= shortestKey {
-			text = strings.ReplaceAll(text, key, "[hidden]")
-		}
-	}
-	return text
-}
-
-func (r *Registry) findStaticKeys() []string {
-	var keys []string
-	for _, name := range r.KeyVariables() {
-		keys = append(keys, r.getenv(name))
-	}
-	for _, provider := range r.providers {
-		keys = append(keys, provider.APIKey, passwordIn(provider.BaseURL), passwordIn(provider.Proxy))
-		keys = slices.Concat(keys, secretValues(provider.ExtraHeaders), secretValues(provider.Env))
-		for _, name := range provider.PassEnv {
-			keys = append(keys, secretValues(map[string]string{name: r.getenv(name)})...)
-		}
-	}
-	// Guides for local servers suggest a type's name as a stand-in for a key.
-	return slices.DeleteFunc(keys, func(key string) bool { return key == "" || slices.Contains(Types(), key) })
-}
-
-func secretValues(named map[string]string) (values []string) {
-	for name, value := range named {
-		secret := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
-		if slices.ContainsFunc([]string{"auth", "key", "token", "secret", "cookie"}, secret) {
-			values = append(values, strings.TrimPrefix(value, "Bearer "))
-		}
-	}
-	return values
-}
-
-func passwordIn(address string) string {
-	login, _, found := strings.Cut(address, "@")
-	if !found {
-		return ""
-	}
-	return login[strings.LastIndexAny(login, ":/")+1:]
-}
+// keyCommandTimeout leaves time to unlock a password manager.
+const keyCommandTimeout = 2 * time.Minute
 
 // key is empty for a server that may need none. A source that is named is never passed over for another.
 func (b *backend) key(ctx context.Context) (string, error) {
@@ -113,8 +47,8 @@ func (b *backend) runKeyCommand(ctx context.Context) (string, error) {
 	result, err := proc.Run(ctx, proc.Command{
 		Argv: b.config.APIKeyCmd, Env: proc.EnvWithout(), Timeout: keyCommandTimeout, MaxOutput: 64 << 10,
 	})
-	firstLine := func(text string) string {
-		line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	firstLine := func(output string) string {
+		line, _, _ := strings.Cut(strings.TrimSpace(text.Decode([]byte(output))), "\n")
 		return strings.TrimSpace(line)
 	}
 	key := firstLine(result.Stdout)
@@ -129,7 +63,7 @@ func (b *backend) runKeyCommand(ctx context.Context) (string, error) {
 	}
 	b.registry.mu.Lock()
 	defer b.registry.mu.Unlock()
-	b.registry.fetchedKeys = append(b.registry.fetchedKeys, key)
+	b.registry.fetchedKeys = append(b.registry.fetchedKeys, withoutPlaceholders([]string{key})...)
 	return key, nil
 }
 
@@ -161,30 +95,9 @@ func (b *backend) header(ctx context.Context) (http.Header, error) {
 		}
 	}
 	for name := range header {
-		if strings.ContainsAny(name, " :\r\n") || strings.ContainsAny(header.Get(name), "\r\n\x00") {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(header.Get(name)) {
 			return nil, b.misconfigured(fmt.Sprintf("cannot send its %q header; remove the stray character from its key or extra_headers", name))
 		}
 	}
 	return header, nil
-}
-
-// once keeps the first success of a slow step. Callers take turns, and each can give up.
-type once struct {
-	turn  chan struct{}
-	value string
-}
-
-func newOnce() *once { return &once{turn: make(chan struct{}, 1)} }
-
-func (o *once) get(ctx context.Context, find func(context.Context) (string, error)) (value string, err error) {
-	select {
-	case o.turn <- struct{}{}:
-		defer func() { <-o.turn }()
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-	if o.value == "" {
-		o.value, err = find(ctx)
-	}
-	return o.value, err
 }

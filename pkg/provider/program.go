@@ -55,6 +55,8 @@ type Program struct {
 	Info     llm.Info
 	// NotInstalled is the error for a program that cannot be found.
 	NotInstalled func(name string) error
+	// Redact is the registry's.
+	Redact func(string) string
 }
 
 // IsProgram reports whether an alias runs as a process.
@@ -71,7 +73,7 @@ func (r *Registry) Program(ctx context.Context, alias, name string) (Program, er
 		return Program{}, err
 	}
 	b := found.(*model).backend
-	p := Program{Type: b.program.name, Settings: b.config, Info: found.Info(ctx), NotInstalled: b.notInstalled}
+	p := Program{Type: b.program.name, Settings: b.config, Info: found.Info(ctx), NotInstalled: b.notInstalled, Redact: r.Redact}
 	p.Settings.Command, p.Info.Window = b.command(), cmp.Or(p.Info.Window, agentWindow)
 	if !slices.ContainsFunc(slices.AppendSeq(slices.Clone(b.config.PassEnv), maps.Keys(b.config.Env)), IsKeyVariable) {
 		p.Info.Price = cmp.Or(p.Info.Price, &llm.Price{}) // a subscription
@@ -79,9 +81,12 @@ func (r *Registry) Program(ctx context.Context, alias, name string) (Program, er
 	return p, nil
 }
 
+// anthropicToken is a key that only claude reads.
+const anthropicToken = "ANTHROPIC_AUTH_TOKEN"
+
 // IsKeyVariable reports whether a variable is named as those are that buy metered use of a model.
 func IsKeyVariable(name string) bool {
-	return strings.HasSuffix(name, "_API_KEY") || name == "ANTHROPIC_AUTH_TOKEN"
+	return strings.HasSuffix(name, "_API_KEY") || name == anthropicToken
 }
 
 func (b *backend) command() []string {

@@ -58,7 +58,7 @@ func TestMisconfigurationsNameTheirCure(t *testing.T) {
 
 func TestEachVendorGetsItsOwnKeyInAHeaderOnly(t *testing.T) {
 	env := map[string]string{}
-	for _, name := range registry(t, "{}", nil, nil).KeyVariables() {
+	for _, name := range registry(t, "{}", nil, nil).keyVariables() {
 		env[name] = "canary-" + name
 	}
 	headers := map[string]string{"azure": "Api-Key", "anthropic": "X-Api-Key", "gemini": "X-Goog-Api-Key"}
@@ -91,6 +91,8 @@ func TestKeySources(t *testing.T) {
 		`"api_key":"given-key"`: "given-key", `"api_key_env":"WORK"`: "named-key",
 		`"extra_headers":{"authorization":"Bearer header-key"}`:                                    "header-key",
 		fmt.Sprintf(`"api_key_cmd":["sh","-c","echo >>\"$0\"; echo run-key; echo note",%q]`, runs): "run-key",
+		`"api_key_cmd":["printf","\\357\\273\\277marked-key\\r\\n"]`:                               "marked-key",
+		`"api_key_cmd":["printf","\\377\\376w\\0i\\0d\\0e\\0r\\0\\r\\0\\n\\0"]`:                    "wider",
 	} {
 		r, model := configure(options)
 		var group sync.WaitGroup
@@ -112,7 +114,14 @@ func TestKeySources(t *testing.T) {
 		mentions(t, try(t, model, question()).err, phrase)
 	}
 	r, _ := configure(`"api_key_env":"WORK"`)
-	equal(t, slices.Contains(r.KeyVariables(), "WORK"), true)
+	equal(t, slices.Contains(r.keyVariables(), "WORK"), true)
+}
+
+func TestAPlaceholderIsNoKey(t *testing.T) {
+	t.Setenv("STAGE", "local")
+	r := registry(t, `{"a":{"api_key":"local"},"b":{"api_key":"ollama"},"c":{"api_key":"x"}}`, nil, nil)
+	equal(t, r.Redact("local x = ollama"), "local x = ollama")
+	equal(t, slices.Contains(r.Environ(), "STAGE=local"), true)
 }
 
 func TestProxyAndAddressVariables(t *testing.T) {

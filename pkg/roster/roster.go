@@ -14,7 +14,6 @@ import (
 	"aide/pkg/cliagent"
 	"aide/pkg/config"
 	"aide/pkg/mcp"
-	"aide/pkg/proc"
 	"aide/pkg/provider"
 	"aide/pkg/turn"
 )
@@ -98,7 +97,7 @@ func (m *Models) runner(ctx context.Context, alias, model string) (turn.Runner, 
 		return m.agents.Runner(program), err
 	}
 	found, err := m.Model(ctx, alias, model)
-	return agent.Loop{Model: found}, err
+	return agent.Loop{Model: found, Redact: m.Redact}, err
 }
 
 // Close ends the long-lived processes, each once the requests that use it have ended.
@@ -110,7 +109,7 @@ func (m *Models) Close() {
 // Servers returns the user's MCP servers, none of which starts before it is needed.
 func (m *Models) Servers() *mcp.Client {
 	m.once.Do(func() {
-		m.servers = mcp.New(m.Config.MCP, func() []string { return proc.EnvWithout(m.KeyVariables()...) })
+		m.servers = mcp.New(m.Config.MCP, m.Environ)
 	})
 	return m.servers
 }

@@ -43,6 +43,25 @@ type Turn struct {
 // ErrBudget is behind each error of a call that a budget stopped.
 var ErrBudget = errors.New("stopped by the budget")
 
+// Why a reply that arrived without a fault is still not whole.
+var (
+	ErrCutOff  = errors.New("the reply was cut off at the model's output limit; ask for less at once")
+	ErrRefused = errors.New("the model refused to answer")
+)
+
+// Broken is the mark of a reply that ended with this error, as session.Entry keeps it. It is empty for a whole one.
+func Broken(err error) string {
+	switch {
+	case err == nil:
+		return ""
+	case errors.Is(err, context.Canceled):
+		return "stopped"
+	case errors.Is(err, ErrCutOff):
+		return "cut off"
+	}
+	return "failed"
+}
+
 // Event is something that happened in a turn.
 type Event interface{ event() }
 

@@ -112,32 +112,3 @@ func (r *rounds) fit(ctx context.Context, room int) (llm.Request, error) {
 	}
 	return request, nil
 }
-
-// notice tells the user a thing once in a turn.
-func (r *rounds) notice(message string) {
-	if !slices.Contains(r.noticed, message) {
-		r.noticed = append(r.noticed, message)
-		r.Emit(turn.Notice(message))
-	}
-}
-
-// next gets one reply. When the server finds the request too long, it is made smaller and sent once more.
-func (l Loop) next(ctx context.Context, r *rounds) (llm.Message, error) {
-	request, err := r.fit(ctx, r.room())
-	if err != nil {
-		return llm.Message{}, err
-	}
-	reply, err := l.reply(ctx, r, request)
-	if !llm.Is(err, llm.TooLong) || len(reply.Parts) > 0 {
-		return reply, err
-	}
-	fixed := prompt.Size(llm.Request{System: request.System, Tools: request.Tools})
-	smaller, failure := r.fit(ctx, (fixed+prompt.Size(request))/2)
-	if failure != nil {
-		return reply, failure
-	}
-	if prompt.Size(smaller) >= prompt.Size(request) {
-		return reply, err
-	}
-	return l.reply(ctx, r, smaller)
-}
