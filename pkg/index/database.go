@@ -3,6 +3,7 @@ package index
 import (
 	"database/sql"
 	_ "embed"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,19 @@ import (
 //go:embed schema.sql
 var schema string
 
-func (x *Index) openDatabase() (*sql.DB, error) { return store.OpenDatabase(x.path, []string{schema}) }
+// openDatabase keeps the cache of pages small, since SQLite's allocator never gives memory back.
+func (x *Index) openDatabase() (*sql.DB, error) {
+	markUsed(x.path)
+	db, err := store.OpenDatabase(x.path, []string{schema})
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	if _, err := db.Exec("PRAGMA cache_size = -256"); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
 
 // record is a file as the index last saw it.
 type record struct {

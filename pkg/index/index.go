@@ -55,7 +55,7 @@ type Index struct {
 func Open(cacheDir string, p *project.Project, parser syntax.Parser, o Options) *Index {
 	x := &Index{project: p, parser: parser, chunkSize: o.chunkSize()}
 	key := sha256.Sum256(fmt.Append(nil, format, x.chunkSize, p.Root))
-	x.path = filepath.Join(cacheDir, fmt.Sprintf("index-%x.db", key[:12]))
+	x.path = filepath.Join(cacheDir, fmt.Sprintf("%s%x.db", filePrefix, key[:12]))
 	x.life, x.end = context.WithCancel(context.Background())
 	return x
 }

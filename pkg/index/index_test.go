@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"aide/pkg/editor"
 	"aide/pkg/llm"
@@ -340,4 +341,27 @@ func TestANameAloneFindsItsDefinitionBeforeItsUsers(t *testing.T) {
 	})
 	wantFirst(t, x, Query{Text: "ErrShortRead"}, "a.go:0 ")
 	wantFirst(t, x, Query{Text: "Mutex"}, "c.go:1 Mutex")
+}
+
+func TestABuildRemovesTheIndexesThatNobodyHasUsedForAMonth(t *testing.T) {
+	used, unused, next := open(t, tree{"a.txt": "word"}), open(t, tree{"b.txt": "word"}), open(t, tree{"c.txt": "word"})
+	cache, long := filepath.Dir(used.path), time.Now().Add(-keptUnused-time.Hour)
+	unused, next = openAt(t, cache, unused.project), openAt(t, cache, next.project)
+	for _, x := range []*Index{used, unused} {
+		search(t, x, Query{Text: "word"})
+		x.background.Wait()
+	}
+	write(t, cache, "other.db", "not an index")
+	names, _ := filepath.Glob(cache + "/*")
+	for _, name := range names {
+		must(t, os.Chtimes(name, long, long))
+	}
+	search(t, used, Query{Text: "word"})
+	search(t, next, Query{Text: "word"})
+	next.background.Wait()
+	for path, kept := range map[string]bool{used.path: true, next.path: true, cache + "/other.db": true, unused.path + "*": false} {
+		if found, _ := filepath.Glob(path); (found != nil) != kept {
+			t.Errorf("%s: found %q", path, found)
+		}
+	}
 }

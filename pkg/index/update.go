@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -22,8 +23,8 @@ const (
 	batch = 8 << 20
 	// clockTick is the longest that a file system's clock stands still. Two writes within it may leave one stamp.
 	clockTick = 10 * time.Millisecond
-	// frugal makes a build's buffers small, since SQLite's allocator never gives their memory back.
-	frugal = "PRAGMA cache_size = -256; INSERT INTO words (words, rank) VALUES ('hashsize', 131072)"
+	// frugal makes a build's buffer of words small, like the cache of pages.
+	frugal = "INSERT INTO words (words, rank) VALUES ('hashsize', 131072)"
 )
 
 // update brings the index level with the disk, unless another host is doing so. A damaged one is built anew.
@@ -39,6 +40,7 @@ func (x *Index) update(ctx context.Context, damaged bool) error {
 	if errors.Is(syscall.Flock(int(turn.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
 		return nil
 	}
+	prune(filepath.Dir(x.path))
 	files, err := x.list(ctx, project.Query{})
 	if err != nil {
 		return err
@@ -48,9 +50,7 @@ func (x *Index) update(ctx context.Context, damaged bool) error {
 			return err
 		}
 	}
-	for _, suffix := range []string{"-wal", "-shm", ""} {
-		_ = os.Remove(x.path + suffix)
-	}
+	discard(x.path)
 	return x.write(ctx, files)
 }
 
@@ -60,7 +60,6 @@ func (x *Index) write(ctx context.Context, files []file) error {
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	db.SetMaxOpenConns(1)
 	if _, err := db.Exec(frugal); err != nil {
 		return err
 	}
@@ -109,6 +108,7 @@ func (x *Index) analyseAll(ctx context.Context, files []file) <-chan *document {
 	var workers sync.WaitGroup
 	for range parsers {
 		workers.Go(func() {
+			runtime.LockOSThread() // so that the thread ends too, and with it the C allocator's cache, which pins many pages
 			for i := claimed.Add(1) - 1; i < int64(len(files)); i = claimed.Add(1) - 1 {
 				d := x.analyse(ctx, files[i], x.read(files[i]))
 				if ctx.Err() != nil {
