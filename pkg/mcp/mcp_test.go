@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"aide/pkg/scenario"
@@ -44,6 +45,9 @@ func newServer(fillers int) *sdk.Server {
 	add("1x.y", "Has an awkward schema.", `{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","additionalProperties":false,"properties":{"k":{"const":"v"}}}`, echo)
 	add("hang", "Never answers.", plain, func(ctx context.Context, _ string) string { <-ctx.Done(); return "" })
 	add("die", "Crashes.", plain, func(context.Context, string) string { os.Exit(3); return "" })
+	if fillers > 0 {
+		add("flood", "Says too much.", plain, func(context.Context, string) string { return strings.Repeat("x", 2_000_000) })
+	}
 	for i := range fillers {
 		add(fmt.Sprint("filler_", i), "Stands for one of the many tools of a large server, each with a description of its own.", plain, echo)
 	}
