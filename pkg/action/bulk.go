@@ -24,7 +24,7 @@ const largeCost = 1
 
 // editPlaces applies the request's instruction at each place, a few at a time, into its one change set.
 // The places of one file stand together and in order. What has finished is kept, whatever becomes of the rest.
-func (r *Request) editPlaces(ctx context.Context, places []editor.Input) error {
+func (r *Request) editPlaces(ctx context.Context, places []Site) error {
 	if len(places) > mostPlaces {
 		return fmt.Errorf("there are over %d places to edit; shorten the list", mostPlaces)
 	}
@@ -41,8 +41,8 @@ func (r *Request) editPlaces(ctx context.Context, places []editor.Input) error {
 	for range min(r.Config.Edit.Parallel, len(places)) {
 		running.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(places) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				parts[i] = r.partAt(places[i])
-				failures[i] = parts[i].editPlace(ctx)
+				parts[i] = r.partAt(places[i].Input)
+				failures[i] = parts[i].editPlace(ctx, places[i])
 				progress(finished.Add(1))
 			}
 		})
@@ -61,15 +61,15 @@ func (r *Request) editPlaces(ctx context.Context, places []editor.Input) error {
 }
 
 // confirm shows the size of a large job before anything is sent.
-func (r *Request) confirm(ctx context.Context, places []editor.Input) error {
+func (r *Request) confirm(ctx context.Context, places []Site) error {
 	const instructions = 250 // tokens of aide's own prompts
 	var usage llm.Usage
-	var lines []string
 	files, fixed := 0, instructions+llm.Tokens(len(r.text)+len(r.rules(ctx)))
 	for i, place := range places {
 		if i == 0 || place.Buffer.Path != places[i-1].Buffer.Path || place.Buffer.Buf != places[i-1].Buffer.Buf {
-			files, lines = files+1, place.Buffer.Lines()
+			files++
 		}
+		lines := place.lines
 		size := func(margin int) int {
 			return llm.Tokens(len(text.Join(lines[max(place.Range.Start-margin, 0):min(place.Range.End+margin, len(lines))])))
 		}
@@ -103,13 +103,14 @@ func (r *Request) partAt(place editor.Input) *Request {
 	return part
 }
 
-func (r *Request) editPlace(ctx context.Context) (err error) {
+func (r *Request) editPlace(ctx context.Context, place Site) (err error) {
 	defer func() { // the engine's guard does not reach this goroutine
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("aide hit a fault of its own (%v)", fault)
 		}
 	}()
-	if r.Subject, err = r.Find(ctx, r.Conversation.Root, Scope, r.Input); err != nil {
+	known := &Subject{Buffer: place.Buffer, Lines: place.lines, scopes: place.scopes}
+	if r.Subject, err = r.findIn(ctx, r.Conversation.Root, Scope, r.Input, known); err != nil {
 		return err
 	}
 	if err := canEdit(r); err != nil {

@@ -72,24 +72,36 @@ func within(problems []editor.Problem, rows *text.Range) []editor.Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p editor.Problem) bool { return rows != nil && (p.Row < rows.Start || p.Row >= rows.End) })
 }
 
+// Site is one place of a bulk edit. Those of a file share its lines, so that the work is not places times lines.
+type Site struct {
+	editor.Input
+	lines  []string
+	scopes []syntax.Scope
+}
+
 // widen makes each problem of a buffer the function around it, and joins those that overlap.
-func (r *Request) widen(ctx context.Context, buffer editor.Buffer, problems []editor.Problem) (places []editor.Input) {
-	s := &Subject{Buffer: buffer, Lines: buffer.Lines()}
+func (r *Request) widen(ctx context.Context, buffer editor.Buffer, problems []editor.Problem) (places []Site) {
+	lines := buffer.Lines()
+	scoper := r.Parser().Scoper(buffer.Filetype, lines)
 	for _, p := range problems {
-		p.Row = min(max(p.Row, 0), len(s.Lines)-1)
-		rows := text.Paragraph(s.Lines, p.Row)
-		if p.End > p.Row {
-			rows = text.Range{Start: p.Row, End: min(p.End, len(s.Lines))}
-		} else if scopes := r.Parser().Scopes(ctx, s.Filetype, s.Lines, p.Row); len(scopes) > 0 {
+		p.Row = min(max(p.Row, 0), len(lines)-1)
+		var rows text.Range
+		scopes := append([]syntax.Scope{}, scoper.At(ctx, p.Row)...) // never nil, which would mean not looked for
+		switch {
+		case p.End > p.Row:
+			rows = text.Range{Start: p.Row, End: min(p.End, len(lines))}
+		case len(scopes) > 0:
 			rows = text.Range{Start: scopes[len(scopes)-1].Start, End: scopes[len(scopes)-1].End}
+		default:
+			rows = text.Paragraph(lines, p.Row)
 		}
-		places = append(places, editor.Input{
+		places = append(places, Site{lines: lines, scopes: scopes, Input: editor.Input{
 			Buffer: buffer, Range: &rows, Cursor: text.Pos{Row: p.Row}, Diagnostics: []editor.Problem{p},
 			Bang: r.Input.Bang && len(r.Input.Places) > 0,
-		})
+		}})
 	}
-	slices.SortStableFunc(places, func(a, b editor.Input) int { return a.Range.Start - b.Range.Start })
-	var joined []editor.Input
+	slices.SortStableFunc(places, func(a, b Site) int { return a.Range.Start - b.Range.Start })
+	var joined []Site
 	for _, place := range places {
 		if last := len(joined) - 1; last >= 0 && place.Range.Start < joined[last].Range.End {
 			joined[last].Range.End = max(joined[last].Range.End, place.Range.End)
@@ -142,7 +154,7 @@ func eachQuickfix(ctx context.Context, r *Request) error {
 			byFile[ref] = append(byFile[ref], p.Problem)
 		}
 	}
-	var places []editor.Input
+	var places []Site
 	for _, ref := range files {
 		doc, err := r.files().Read(ctx, ref)
 		if err != nil || doc.Missing {

@@ -48,7 +48,7 @@ type Request struct {
 	// Offer is what a commit's message was written for.
 	Offer commit.Offer
 	// Left are the places of a bulk edit that failed or were cancelled. Set from the start, they are all that it edits.
-	Left []editor.Input
+	Left []Site
 	// Steps are those of a plan.
 	Steps []plan.Step
 

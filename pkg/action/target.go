@@ -67,10 +67,14 @@ func targets() map[Target]target {
 
 // Find resolves what a command works on.
 func (p *Pipeline) Find(ctx context.Context, root string, want Target, in editor.Input) (*Subject, error) {
+	return p.findIn(ctx, root, want, in, &Subject{Buffer: in.Buffer, Lines: in.Buffer.Lines()})
+}
+
+// findIn completes a subject that has its buffer and lines.
+func (p *Pipeline) findIn(ctx context.Context, root string, want Target, in editor.Input, s *Subject) (*Subject, error) {
 	if in.Buffer.TooLarge {
 		return nil, workspace.ErrTooLarge
 	}
-	s := &Subject{Buffer: in.Buffer, Lines: in.Buffer.Lines()}
 	var err error
 	if s.Path != "" {
 		if s.File, err = p.Project(root).Resolve(s.Path); err != nil {

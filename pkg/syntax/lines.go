@@ -40,6 +40,13 @@ type layout struct {
 	byBrackets bool
 	// closes marks the lines that close a bracket from an earlier line.
 	closes []bool
+	// splits keeps the statements of each block that a window has looked into.
+	splits map[[2]int]split
+}
+
+type split struct {
+	starts []int
+	level  int
 }
 
 // layout scans for comments, strings and brackets, a hundred times faster than a parse.
@@ -52,6 +59,7 @@ func (l *language) layout(lines []string) layout {
 		s.stops[bracket] = true
 	}
 	out := layout{language: l, lines: lines, classes: make([]lineClass, len(lines)), levels: make([]int, len(lines)), closes: make([]bool, len(lines))}
+	out.splits = map[[2]int]split{}
 	for row, line := range lines {
 		depth := s.depth
 		out.classes[row], out.levels[row] = s.scan(line)

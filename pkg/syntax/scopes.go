@@ -19,22 +19,44 @@ type Scope struct {
 // Scopes gives the functions and classes around a row, outermost first, or none where there is no parser.
 // Of a large file it parses only a window.
 func (p Parser) Scopes(ctx context.Context, filetype string, lines []string, row int) []Scope {
+	return p.Scoper(filetype, lines).At(ctx, row)
+}
+
+// Scoper gives the scopes at many rows of a file, which it scans only once. It is for one goroutine.
+type Scoper struct {
+	parser   Parser
+	filetype string
+	size     int
+	layout   layout // of a small file, only its language and lines
+}
+
+// Scoper prepares for Scopes at any number of rows.
+func (p Parser) Scoper(filetype string, lines []string) Scoper {
+	s := Scoper{p, filetype, sizeOf(lines), layout{language: languageOf(filetype), lines: lines}}
+	if s.size > smallSource {
+		s.layout = languageOf(filetype).layout(lines)
+	}
+	return s
+}
+
+// At is Parser.Scopes.
+func (s Scoper) At(ctx context.Context, row int) []Scope {
+	p, l, filetype, lines := s.parser, s.layout.language, s.filetype, s.layout.lines
 	if row < 0 || row >= len(lines) {
 		return nil
 	}
-	l := languageOf(filetype)
-	if sizeOf(lines) <= smallSource {
+	if s.size <= smallSource {
 		scopes, _ := p.scopesIn(ctx, l, filetype, lines, row)
 		return scopes
 	}
-	rows := l.layout(lines).window(row)
+	rows := s.layout.window(row)
 	window := make([]string, len(rows))
 	for i, kept := range rows {
 		window[i] = lines[kept]
 	}
 	at, _ := slices.BinarySearch(rows, row)
 	found, broken := p.scopesIn(ctx, l, filetype, window, at)
-	if broken && l.grammar != nil && sizeOf(lines) <= mediumSource {
+	if broken && l.grammar != nil && s.size <= mediumSource {
 		scopes, _ := p.scopesIn(ctx, l, filetype, lines, row)
 		return scopes
 	}

@@ -29,7 +29,12 @@ func (l layout) window(row int) []int {
 			keep(from, to)
 			return
 		}
-		starts, level := l.statements(from, to)
+		known, found := l.splits[[2]int{from, to}]
+		if !found {
+			known.starts, known.level = l.statements(from, to)
+			l.splits[[2]int{from, to}] = known
+		}
+		starts, level := known.starts, known.level
 		for i, start := range starts[:len(starts)-1] {
 			end := starts[i+1]
 			// A block's first statement may hold the rest of its header, and its last says where it ends.
