@@ -19,7 +19,7 @@ func (s *Set) Wrote(ref workspace.Ref, lines []string, row int) (source *Source,
 		case s.Reverts || file.count(Accepted) == 0:
 		case file.Op == Move && file.To == before.Path:
 			before = file.Ref
-		case file.Ref == ref || file.Ref == before:
+		case (file.Ref == ref || file.Ref == before) && file.adds(lines[row]):
 			i := file.writer(lines, row)
 			if i < 0 { // a formatter may have been at it
 				i = file.unspaced().writer(unspaced(lines), row)
@@ -31,6 +31,12 @@ func (s *Set) Wrote(ref workspace.Ref, lines []string, row int) (source *Source,
 		}
 	}
 	return nil, before
+}
+
+// adds spares the diffs for a step with no such line, as most of a long journal's are.
+func (f *File) adds(line string) bool {
+	bare := unspaced([]string{line})[0]
+	return slices.ContainsFunc(f.Hunks, func(h Hunk) bool { return slices.Contains(unspaced(h.Lines), bare) })
 }
 
 func unspaced(lines []string) []string {
