@@ -76,12 +76,19 @@ function M.find(ref)
   if (ref.path or "") == "" then
     return ref.buf ~= 0 and api.nvim_buf_is_loaded(ref.buf) and ref.buf or nil
   end
-  local loaded = vim.tbl_filter(api.nvim_buf_is_loaded, api.nvim_list_bufs())
-  for _, name_of in ipairs({ api.nvim_buf_get_name, path_of }) do
-    for _, buf in ipairs(loaded) do
-      if name_of(buf) == ref.path then
-        return buf
-      end
+  local names, bufs = {}, api.nvim_list_bufs()
+  for i, buf in ipairs(bufs) do
+    names[i] = api.nvim_buf_is_loaded(buf) and api.nvim_buf_get_name(buf)
+    if names[i] == ref.path then
+      return buf
+    end
+  end
+  -- Resolving is slow, and only a link, or a name that ends alike in ASCII of any case, can lead to the path.
+  local tail = ref.path:match("[%w._-]*$"):lower()
+  for i, name in ipairs(names) do
+    local may = name and (name:sub(#name - #tail + 1):lower() == tail or vim.uv.fs_readlink(name))
+    if may and path_of(bufs[i]) == ref.path then
+      return bufs[i]
     end
   end
 end
