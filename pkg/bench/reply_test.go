@@ -28,6 +28,9 @@ func markdown(t *trial) string { return strings.Repeat(reply+"\n\n", 5*t.scale) 
 
 func answered(t *trial) { say(markdown(t))(t) }
 
+// relayed is for the scripted CLI agent, which takes its model's reply in one piece.
+func relayed(t *trial) { t.Model.Queue(script.Say(markdown(t))) }
+
 func unfinished(t *trial) { t.Model.Queue(append(byLine(markdown(t)+"\n"), script.Hold(""))...) }
 
 // summaries answers the request that may follow a turn of a long chat.
