@@ -81,7 +81,9 @@ func (r *Request) settleSystem(ctx context.Context) {
 func (r *Request) rules(ctx context.Context) string {
 	var rules []prompt.Part
 	for _, file := range r.Rules(ctx, r.Conversation.Root) {
-		if file.Skipped == nil {
+		if file.Skipped != nil {
+			r.omitted.add(file.Name, file.Skipped.Error())
+		} else {
 			rules = append(rules, prompt.Part{Tag: "rules", Label: file.Name, Text: file.Text})
 		}
 	}

@@ -72,7 +72,7 @@ func (f *File) regions(doc workspace.Doc) []text.Region {
 	case Create:
 		whole.Conflict = !doc.Missing
 	case Delete, Move:
-		whole.Conflict = !doc.Missing && (doc.Modified || !slices.Equal(doc.Lines, f.Base))
+		whole.Conflict = !doc.Missing && (doc.Modified || !slices.Equal(text.Bare(doc.Lines), text.Bare(f.Base)))
 	}
 	if f.Op == Move || doc.Missing {
 		whole.End = 0
