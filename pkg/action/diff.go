@@ -53,9 +53,11 @@ func (r *Request) sample(parts []prompt.Part) []prompt.Part {
 
 // UnsavedNames lists the project's buffers that hold changes which git cannot see.
 func (p *Pipeline) UnsavedNames(ctx context.Context, in *project.Project) (names []string) {
-	unsaved, _ := p.Unsaved(ctx, in) // it fails only as Neovim ends
-	for file := range unsaved {
-		names = append(names, text.Visible(strings.TrimPrefix(file, in.Root+"/")))
+	buffers, _ := p.files().UnlikeDisk(ctx, in) // it fails only as Neovim ends
+	for file, buffer := range buffers {
+		if buffer.Modified {
+			names = append(names, text.Visible(file.Name))
+		}
 	}
 	slices.Sort(names)
 	return names

@@ -5,30 +5,15 @@ import (
 	"errors"
 	"fmt"
 
-	"aide/pkg/editor"
 	"aide/pkg/index"
-	"aide/pkg/project"
 	"aide/pkg/prompt"
 	"aide/pkg/syntax"
 	"aide/pkg/text"
 )
 
-// Unsaved gives the text of each file of a project whose buffer holds unsaved work, by its resolved path.
-func (p *Pipeline) Unsaved(ctx context.Context, in *project.Project) (map[string]string, error) {
-	var buffers []editor.Buffer
-	err := p.Lua.Call(ctx, "buffer.unsaved", nil, &buffers)
-	texts := map[string]string{}
-	for _, buffer := range buffers {
-		if file, err := in.Resolve(buffer.Path); err == nil && file.Inside && !file.Secret {
-			texts[file.Abs] = buffer.Text
-		}
-	}
-	return texts, err
-}
-
 // search gives the parts of the project that best match the user's text.
 func search(ctx context.Context, r *Request) (parts []prompt.Part, err error) {
-	unsaved, err := r.Unsaved(ctx, r.gate.Project)
+	unsaved, err := r.files().Overlay(ctx, r.gate.Project)
 	if err != nil {
 		return nil, err
 	}

@@ -168,7 +168,7 @@ func (r Reviewer) edit(ctx context.Context, s *Set, f *File, doc workspace.Doc, 
 	for _, placed := range chosen {
 		edits = append(edits, text.Shift(text.Diff(doc.Lines[placed.Start:placed.End], placed.Lines), placed.Start)...)
 	}
-	tick, err := r.Files.EditAt(ctx, doc, edits)
+	tick, err := r.Files.Edit(ctx, doc, edits)
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func (e *Engine) fillMessage(r *action.Request) error {
 	}
 	edits := text.Diff(doc.Lines[:end], message)
 	if text.Blank(text.Join(doc.Lines[:end])) {
-		if err := e.files.Edit(e.ctx, doc, edits); !errors.Is(err, workspace.ErrMoved) {
+		if _, err := e.files.Edit(e.ctx, doc, edits); !errors.Is(err, workspace.ErrMoved) {
 			return err
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"aide/pkg/syntax"
 )
 
-// DefaultChunkSize is in bytes.
-const DefaultChunkSize = 2000
+// defaultChunkSize is in bytes.
+const defaultChunkSize = 2000
 
 // Chunk is a definition with its comment, a section of prose, or a part of a long one.
 type Chunk struct {

@@ -23,13 +23,13 @@ const (
 
 // Options are the user's settings.
 type Options struct {
-	// ChunkSize is the most bytes in a chunk. Zero means DefaultChunkSize, and the least is 200.
+	// ChunkSize is the most bytes in a chunk. Zero means 2000, and the least is 200.
 	ChunkSize int
 }
 
 func (o Options) chunkSize() int {
 	if o.ChunkSize <= 0 {
-		return DefaultChunkSize
+		return defaultChunkSize
 	}
 	return max(o.ChunkSize, minChunkSize)
 }

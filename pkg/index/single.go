@@ -40,15 +40,10 @@ func Outline(ctx context.Context, parser syntax.Parser, filetype, source string)
 
 // Best gives at most top chunks of a source that bear on a question, best first. There are none if no word matches.
 func Best(ctx context.Context, parser syntax.Parser, filetype, source, question string, top int) []Chunk {
-	return Options{}.Best(ctx, parser, filetype, source, question, top)
-}
-
-// Best is the function of that name, with these options' chunk size.
-func (o Options) Best(ctx context.Context, parser syntax.Parser, filetype, source, question string, top int) []Chunk {
 	if top <= 0 {
 		return nil
 	}
-	d, probes := describe(file{}, cut(ctx, parser, filetype, source, o.chunkSize())), probesFor(question)
+	d, probes := describe(file{}, cut(ctx, parser, filetype, source, defaultChunkSize)), probesFor(question)
 	chunks := findIn([]*document{d}, probes)
 	var best []Chunk
 	for _, id := range rank(probes, chunks, top, func(int64) bool { return true }) {

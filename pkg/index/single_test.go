@@ -43,8 +43,8 @@ func TestBestKeepsWhatTheQuestionIsAbout(t *testing.T) {
 		t.Errorf("got %+v", best)
 	}
 	filler := strings.Repeat("Nothing much is said here.\n\n", 100)
-	best = Options{ChunkSize: 200}.Best(t.Context(), syntax.Parser{}, "text", filler+"The key is under the mat.\n\n"+filler, "key", 5)
-	if len(best) != 1 || !strings.Contains(best[0].Text, "under the mat") || len(best[0].Text) > 200 {
+	best = Best(t.Context(), syntax.Parser{}, "text", filler+"The key is under the mat.\n\n"+filler, "key", 5)
+	if len(best) != 1 || !strings.Contains(best[0].Text, "under the mat") || len(best[0].Text) > defaultChunkSize {
 		t.Errorf("got %+v", best)
 	}
 	for _, question := range []string{"zebra", ""} {

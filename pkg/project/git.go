@@ -25,11 +25,9 @@ var ErrNoRepository = errors.New("not a git repository")
 var gitReads = map[string][]string{
 	"diff":   {"--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty", "--submodule=short"},
 	"log":    {"--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short"},
-	"show":   {"--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short"},
 	"status": {"--ignore-submodules=dirty"}, // a submodule has a config of its own
-	"blame":  {"--no-textconv"},
 
-	"ls-files": nil, "ls-tree": nil, "merge-base": nil, "rev-list": nil, "rev-parse": nil,
+	"ls-files": nil, "merge-base": nil, "rev-parse": nil,
 }
 
 // gitSettings override every config file.

@@ -15,13 +15,12 @@ import (
 
 // Query is a search of the project, line by line.
 type Query struct {
-	// Pattern is in RE2 syntax, unless Literal is set.
+	// Pattern is in RE2 syntax.
 	Pattern string
 	// Under is a folder, or one file, which is searched even if it is ignored.
 	Under string
 	// Glob selects files, as MatchGlob does, from the root or from Under. A leading ! excludes them.
-	Glob                string
-	IgnoreCase, Literal bool
+	Glob string
 	// Max bounds the matches; zero gives all.
 	Max int
 	// Overlay holds unsaved or staged text by absolute path. It wins over the disk, and may add files.
@@ -40,7 +39,7 @@ type Match struct {
 // Grep gives the first matches in order of name and line, and whether there are more.
 // It never searches secrets, binaries or files over MaxFile.
 func (p *Project) Grep(ctx context.Context, q Query) (matches []Match, more bool, err error) {
-	pattern, err := compile(q)
+	pattern, err := compile(q.Pattern)
 	if err != nil {
 		return nil, false, err
 	}

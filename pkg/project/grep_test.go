@@ -21,11 +21,11 @@ func TestGrep(t *testing.T) {
 		want  string
 	}{
 		{Query{Pattern: `^K=\d$`}, "[{a.go 2 K=1} {sub/bom.txt 1 K=5} {sub/crlf.txt 1 K=3} {sub/wide.txt 1 K=4}] false <nil>"},
-		{Query{Pattern: "K=", IgnoreCase: true, Max: 2}, "[{a.go 2 K=1} {a.go 3 k=2}] true <nil>"},
+		{Query{Pattern: "(?i)K=", Max: 2}, "[{a.go 2 K=1} {a.go 3 k=2}] true <nil>"},
 		{Query{Pattern: "K=", Glob: "!*.txt", Max: 1}, "[{a.go 2 K=1}] false <nil>"},
 		{Query{Pattern: "K=", Under: "sub", Glob: "c*"}, "[{sub/crlf.txt 1 K=3}] false <nil>"},
 		{Query{Pattern: "K=", Under: "gen/a"}, "[{gen/a 1 K=7}] false <nil>"},
-		{Query{Pattern: "K.", Literal: true}, "[] false <nil>"},
+		{Query{Pattern: `K\.`}, "[] false <nil>"},
 		{Query{Pattern: "K=[0189]", Overlay: overlay}, "[{a.go 1 K=8} {new/b.go 1 K=9}] false <nil>"},
 		{Query{Pattern: "K=", Overlay: overlay, Under: "new"}, "[{new/b.go 1 K=9}] false <nil>"},
 		{Query{Pattern: "K=1", Gone: map[string]bool{p.Root + "/a.go": true}}, "[] false <nil>"},
@@ -63,7 +63,7 @@ func TestNeedlesLoseNoMatch(t *testing.T) {
 	pieces := strings.Fields(`a b Z ab é É @ [ab] [Zz] [^a] . | ? * + {0,2} {2} ^ $ \b (a|bZ) (a|) (?i:aZ) (?i)`)
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "pattern"), "")
-		compiled, err := compile(Query{Pattern: source})
+		compiled, err := compile(source)
 		if err != nil {
 			return
 		}

@@ -35,16 +35,9 @@ type needle struct {
 	rarest int // the offset of the byte to scan for
 }
 
-func compile(q Query) (*pattern, error) {
-	source := q.Pattern
+func compile(source string) (*pattern, error) {
 	if source == "" {
 		return nil, errors.New("the pattern is empty")
-	}
-	if q.Literal {
-		source = regexp.QuoteMeta(source)
-	}
-	if q.IgnoreCase {
-		source = "(?i)" + source
 	}
 	compiled, err := regexp.Compile(source)
 	if err != nil {

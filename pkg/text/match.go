@@ -172,4 +172,3 @@ func sharedEnds(a, b string) int {
 	}
 	return head + tail
 }
-

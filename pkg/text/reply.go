@@ -152,4 +152,3 @@ func proseLabel(info string) bool {
 func Prose(filetype string) bool {
 	return slices.Contains([]string{"markdown", "text", "rmd", "quarto", "mdx", "gitcommit", "vimwiki", "rst", "asciidoc"}, filetype)
 }
-

@@ -46,8 +46,7 @@ func runCommand(ctx context.Context, env *Env, args commandArgs) (Result, error)
 		}
 	}
 	ran, err := env.shell(ctx, command, dir)
-	var outdated []string
-	_ = env.Files.Lua.Call(context.WithoutCancel(ctx), "buffer.catch_up_all", nil, &outdated) // reads catch up too
+	outdated := env.Files.CatchUp(context.WithoutCancel(ctx))
 	if err != nil {
 		return Result{}, err
 	}

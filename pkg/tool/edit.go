@@ -158,4 +158,3 @@ func (env *Env) staged(ctx context.Context, summary string, file project.Path, b
 	}
 	return result
 }
-

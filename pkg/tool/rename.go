@@ -133,7 +133,7 @@ func renameSymbol(ctx context.Context, env *Env, args renameArgs) (Result, error
 	}
 	var edits []serverEdit
 	query.Symbol = args.NewName
-	_ = env.Files.Lua.Call(ctx, "buffer.catch_up_all", nil, new([]string)) // so that the server sees what is on disk
+	env.Files.CatchUp(ctx) // so that the server sees what is on disk
 	if err := env.await(ctx, "lsp.ask", query, &edits); err != nil {
 		return Result{}, err
 	}

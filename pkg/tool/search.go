@@ -8,23 +8,17 @@ import (
 	"slices"
 	"strings"
 
-	"aide/pkg/editor"
 	"aide/pkg/project"
 	"aide/pkg/text"
 )
 
 // query searches the project as the model should see it, with unsaved and staged text.
 func (env *Env) query(ctx context.Context, under, glob string) (project.Query, error) {
-	q := project.Query{Under: under, Glob: glob, Overlay: map[string]string{}, Gone: map[string]bool{}}
-	var unsaved []editor.Buffer
-	if err := env.Files.Lua.Call(ctx, "buffer.unsaved", nil, &unsaved); err != nil {
-		return q, err
+	unsaved, err := env.Files.Overlay(ctx, env.Gate.Project)
+	if err != nil {
+		return project.Query{}, err
 	}
-	for _, buffer := range unsaved {
-		if file, err := env.Gate.Project.Resolve(buffer.Path); err == nil && !file.Secret && !buffer.TooLarge {
-			q.Overlay[file.Abs] = buffer.Text
-		}
-	}
+	q := project.Query{Under: under, Glob: glob, Overlay: unsaved, Gone: map[string]bool{}}
 	for _, path := range env.Changes.Staged() {
 		v, _ := env.Changes.View(ctx, env.Files, path) // what is no text has no lines to find
 		if q.Gone[path] = v.Missing; !v.Missing {
@@ -111,36 +105,4 @@ func grep(ctx context.Context, env *Env, args grepArgs) (Result, error) {
 		lines = append(lines, "[more match; "+advice+"]")
 	}
 	return Result{env.list(lines, "No matches.", advice), fmt.Sprintf("Search %s (%s)", args.Pattern, text.Count(len(matches), "line"))}, nil
-}
-
-type diffArgs struct {
-	Staged   bool   `json:"staged"`
-	Revision string `json:"revision"`
-	Path     string `json:"path"`
-}
-
-func gitDiff(ctx context.Context, env *Env, args diffArgs) (Result, error) {
-	diff, err := env.Gate.Project.Diff(ctx, project.DiffSpec(args))
-	if err != nil {
-		return Result{}, err
-	}
-	status, err := env.Gate.Project.Status(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	lines := text.Lines(status)
-	if more := len(lines) - mostMatches; more > 0 {
-		lines = append(lines[:mostMatches], fmt.Sprintf("[%d more]", more))
-	}
-	if waiting := env.Changes.Names(); len(waiting) > 0 {
-		lines = append(lines, "[Not here, as they wait for review: your edits to "+strings.Join(waiting, ", ")+"]")
-	}
-	for _, file := range diff.Files {
-		if file.Skipped != "" {
-			lines = append(lines, fmt.Sprintf("[%s is left out: %s]", file.Name, file.Skipped))
-		} else {
-			lines = append(lines, text.Lines(file.Patch)...)
-		}
-	}
-	return Result{env.list(lines, "", "ask for one path"), "Git diff (" + text.Count(len(diff.Files), "file") + ")"}, nil
 }

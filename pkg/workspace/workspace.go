@@ -102,17 +102,11 @@ func (w Workspace) LoadText(ctx context.Context, ref Ref) (Doc, error) {
 var ErrMoved = errors.New("the buffer keeps changing")
 
 // Edit makes the edits as one undo step, unless the buffer has changed since doc was read.
-func (w Workspace) Edit(ctx context.Context, doc Doc, edits []text.Edit) error {
-	_, err := w.EditAt(ctx, doc, edits)
-	return err
-}
-
-// EditAt is Edit, and gives the buffer's tick after it.
-func (w Workspace) EditAt(ctx context.Context, doc Doc, edits []text.Edit) (tick int, err error) {
+// It gives the buffer's tick after them, and waits while they would disturb an operator of the user's.
+func (w Workspace) Edit(ctx context.Context, doc Doc, edits []text.Edit) (tick int, err error) {
 	err = w.Lua.Stream(ctx, "apply.between_operators", map[string]any{"buf": doc.Buf, "tick": doc.Tick, "edits": edits}, nil, &tick)
 	if err == nil && tick == 0 {
 		return 0, ErrMoved
 	}
 	return tick, err
 }
-
