@@ -79,6 +79,9 @@ func liveLimits(t *testing.T, kind, address string) {
 	if err := try(t, model, long).err; !llm.Is(err, llm.TooLong) {
 		t.Errorf("a prompt past the window gave %v", err)
 	}
+	if err := try(t, liveModel(t, "openai_compat", address, "scripted-edit", ""), long).err; !llm.Is(err, llm.TooLong) {
+		t.Errorf("through the compatible endpoint it gave %v", err)
+	}
 	if err := try(t, liveModel(t, kind, address, "absent", ""), question()).err; !llm.Is(err, llm.NotFound) {
 		t.Errorf("an unknown model gave %v", err)
 	}
