@@ -46,6 +46,15 @@ func commented(t *trial) {
 	say(strings.ReplaceAll(program(usualLines*t.scale, 0), "    value", "    # It may fail.\n    value"))(t)
 }
 
+// padded adds long hunks.
+func padded(t *trial) {
+	lines := strings.SplitAfter(program(usualLines*t.scale, 0), "\n")
+	for row := 0; row < len(lines)-1; row += 40 {
+		lines[row] = numbered(40, "# A note, part %d.\n") + lines[row]
+	}
+	say(strings.Join(lines, ""))(t)
+}
+
 func reworded(t *trial) { say(paragraphs(t, "Kater"))(t) }
 
 func otherLine(t *trial) { say(list(t, 1))(t) }

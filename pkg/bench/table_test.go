@@ -43,6 +43,7 @@ func table() []group {
 			{"Insert", "more handlers", source, coded, proposed},
 			{"Rewrite", "", steps(prose, whole), reworded, proposed},
 			{"Refactor", "", selection, rewritten, proposed},
+			{"Refactor-blocks", "", selection, padded, proposed},
 			{"Comment", "", selection, commented, proposed},
 			{"Document", "", source, oneFunction, proposed},
 			{"FixBug", "", steps(source, diagnostics), oneFunction, proposed},

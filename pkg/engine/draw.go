@@ -38,10 +38,22 @@ func (e *Engine) draw(ref workspace.Ref) {
 		}
 	}
 	slices.SortStableFunc(hunks, func(a, b view.Hunk) int { return a.Start - b.Start })
-	for from := 0; from == 0 || from < len(hunks); from += drawHunks {
-		to := min(from+drawHunks, len(hunks))
-		e.lua.Send("review.draw", drawing{doc.Buf, doc.Tick, from == 0, to == len(hunks), hunks[from:to]})
+	for first := true; first || len(hunks) > 0; first = false {
+		count := drawable(hunks)
+		e.lua.Send("review.draw", drawing{doc.Buf, doc.Tick, first, count == len(hunks), hunks[:count]})
+		hunks = hunks[count:]
 	}
+}
+
+// drawable is how many of the hunks go in one drawing.
+func drawable(hunks []view.Hunk) int {
+	lines := 0
+	for i, hunk := range hunks {
+		if lines += len(hunk.Lines); i == drawHunks || i > 0 && lines > view.MostFilled {
+			return i
+		}
+	}
+	return len(hunks)
 }
 
 // followBuffer keeps a range edit with its buffer when that is renamed, and reports whether it was.

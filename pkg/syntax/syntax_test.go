@@ -90,8 +90,9 @@ func TestAWindowGivesTheScopesOfTheWholeFile(t *testing.T) {
 		for row := range 11 {
 			rows = append(rows, 1200+row)
 		}
+		scoper := p.Scoper(filetype, lines)
 		for _, row := range rows {
-			got := p.Scopes(t.Context(), filetype, lines, row)
+			got := scoper.At(t.Context(), row)
 			want, _ := p.scopesIn(t.Context(), l, filetype, lines, row)
 			if size := len(l.layout(lines).window(row)); !slices.Equal(got, want) || size > smallBlock {
 				t.Errorf("%s row %d: got %v from %d lines, want %v", filetype, row, got, size, want)

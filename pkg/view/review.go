@@ -25,6 +25,10 @@ type Hunk struct {
 // mostWords bounds the rows of a hunk whose changed words are marked.
 const mostWords = 400
 
+// MostFilled is how many virtual lines the editor takes at once without a stall, when they are filled to the window's edge.
+// Most of that time goes to the spaces, so a longer hunk is coloured only as far as its text.
+const MostFilled = 1500
+
 // DrawHunk makes a placed hunk of a waiting item ready to draw.
 func DrawHunk(item int, placed change.Placed, doc workspace.Doc) Hunk {
 	hunk := Hunk{
@@ -50,6 +54,12 @@ func DrawHunk(item int, placed change.Placed, doc workspace.Doc) Hunk {
 			at = added[0].To
 		}
 		hunk.Lines = append(hunk.Lines, wrap(append(chunks, Chunk{line[at:], "AideNew"}), "AideNew", max(doc.Width, 20), max(doc.Tabstop, 1))...)
+	}
+	if len(hunk.Lines) > MostFilled {
+		for _, line := range hunk.Lines {
+			fill := &line[len(line)-1][0]
+			*fill = (*fill)[:min(len(*fill), 1)]
+		}
 	}
 	return hunk
 }
