@@ -95,6 +95,37 @@ func indexed(t *trial) {
 	}
 }
 
+// buffers loads a fifth of a project, and changes every other buffer.
+func buffers(t *trial) {
+	project(t)
+	t.lua(`for i, name in ipairs(vim.fn.glob("src/part[01]/*.py", true, true)) do
+		local buf = vim.fn.bufadd(name)
+		vim.fn.bufload(buf)
+		vim.bo[buf].buflisted = true
+		vim.api.nvim_buf_set_lines(buf, 0, 0, true, { i % 2 == 0 and "# unsaved" or nil })
+	end`)
+}
+
+// lint has a diagnostic on every line.
+func lint(t *trial) {
+	source(t)
+	t.lua(`vim.diagnostic.set(vim.api.nvim_create_namespace("bench"), 0, vim.tbl_map(function(row)
+		return { lnum = row, col = 0, message = "this line lacks a type" }
+	end, vim.fn.range(vim.fn.line("$"))))
+	vim.diagnostic.setqflist({ open = false })`)
+}
+
+// records has lines that repeat, which a diff cannot anchor on.
+func records(t *trial, each int) string {
+	var all strings.Builder
+	for n := range usualLines * t.scale / 4 {
+		fmt.Fprintf(&all, "{\n  \"on\": %v,\n  \"size\": %d\n},\n", n%each == 0, n%7)
+	}
+	return all.String()
+}
+
+func data(t *trial) { t.open("data.json", records(t, 3)); whole(t) }
+
 func changedFiles(t *trial) {
 	modules(t, usualPlaces, 0)
 	t.git("add", ".")
@@ -132,7 +163,7 @@ func storedTalk(t *trial) { t.storeChat(usualEntries * t.scale) }
 
 func longTalk(t *trial) { steps(storedTalk, done("ChatResume", "", see(lastWords)))(t) }
 
-func automatic(t *trial) { t.configure(`{ safety = { edits = "auto" } }`) }
+func automatic(t *trial) { t.configure(`{ safety = { edits = "auto", commands = "auto" } }`) }
 
 // editedInChat leaves the cursor on a message after which edits were accepted.
 func editedInChat(t *trial) {
@@ -183,7 +214,6 @@ func mcpServer(t *trial) {
 
 func cliAgent(protocol string) step {
 	return func(t *trial) {
-		project(t)
 		t.configure(`{ default = "a", providers = { a = ... } }`, arguments{
 			"type": protocol, "command": []string{t.scriptedProgram("cliagent")}, "env": arguments{"SCRIPTED_AGENT": protocol}, "trusted": true,
 		})

@@ -57,6 +57,17 @@ func padded(t *trial) {
 
 func reworded(t *trial) { say(paragraphs(t, "Kater"))(t) }
 
+func otherData(t *trial) { say(records(t, 5))(t) }
+
+// breathless is one paragraph with no line break.
+func breathless(t *trial) {
+	t.Model.Queue(slices.Repeat([]script.Step{script.Say("The `handler` reads **state** first. ")}, 110*t.scale)...)
+}
+
+func calls(name string, given arguments) step {
+	return func(t *trial) { t.Model.Queue(tool(name, given)) }
+}
+
 func otherLine(t *trial) { say(list(t, 1))(t) }
 
 func oneFunction(t *trial) { say("def handler(request):\n    return 0")(t) }
@@ -83,12 +94,12 @@ func tool(name string, given arguments) script.Step {
 }
 
 // onFiles calls a tool on each file of the project's first folder.
-func onFiles(t *trial, name string, given arguments) (calls []script.Step) {
+func onFiles(t *trial, name string, given arguments) (all []script.Step) {
 	for n := range usualPlaces * t.scale {
 		given["path"] = module(t, n)
-		calls = append(calls, tool(name, given))
+		all = append(all, tool(name, given))
 	}
-	return calls
+	return all
 }
 
 func readsFiles(t *trial) { t.Model.Queue(onFiles(t, "read_file", arguments{})...) }
