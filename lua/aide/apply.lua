@@ -86,10 +86,10 @@ local function disturbs_operator(change)
   if mode:find("^i") then -- a blockwise I, A or c fills the other rows as it ends
     return vim.fn.visualmode() == "\22" and vim.fn.line("'<") == row and first.start < vim.fn.line("'>")
   end
-  return mode:find("^no") ~= nil and first.start < row or mode:find("^c") ~= nil
+  return mode:find("^no") ~= nil and first.start < row or vim.fn.getcmdtype():find("[/?]") ~= nil
 end
 
----Edits now, or else tells the host to try again once the mode has changed.
+---Edits now, or else tells the host to try again once the operator has ended.
 ---@param change aide.Change
 ---@param _ function
 ---@param done fun(failure?: string, tick?: integer)
@@ -100,7 +100,10 @@ function M.between_operators(change, _, done)
   api.nvim_create_autocmd("ModeChanged", {
     desc = "An edit waits for the operator",
     callback = function()
-      return not vim.v.event.new_mode:find("^i") and (done() or true)
+      if not disturbs_operator(change) then
+        done()
+        return true
+      end
     end,
   })
 end

@@ -95,21 +95,22 @@ end
 
 ---Reads the current buffer's file again, over any unsaved text.
 function M.reread()
-  vim.b.aide_outdated = nil
+  vim.b.aide_outdated = nil -- BufReadPost does not come where the file is gone
   vim.cmd("silent keepjumps keepalt edit!" .. (vim.bo.fileformat == "mac" and " ++fileformat=mac" or ""))
 end
 
----@param buf integer
-local function mark_outdated(buf)
-  vim.b[buf].aide_outdated = true
-  api.nvim_create_autocmd({ "BufWritePost", "BufReadPost" }, {
-    buffer = buf,
-    callback = function(event)
-      vim.b[buf].aide_outdated = event.match ~= api.nvim_buf_get_name(buf) or nil -- `:write copy` settles nothing
-      return not vim.b[buf].aide_outdated
-    end,
-  })
-end
+-- Neovim tells only once that a file has changed under unsaved work, whoever asks.
+api.nvim_create_autocmd({ "FileChangedShellPost", "BufWritePost", "BufReadPost" }, {
+  group = api.nvim_create_augroup("aide.outdated", {}),
+  callback = function(event)
+    local variables = vim.b[event.buf]
+    if event.event == "BufReadPost" or not vim.bo[event.buf].modified then
+      variables.aide_outdated = nil
+    elseif event.event == "FileChangedShellPost" and vim.v.fcs_reason == "conflict" then
+      variables.aide_outdated = true
+    end
+  end,
+})
 
 ---Whether a file has appeared behind an empty buffer, about which `:checktime` would only ask.
 ---@param buf integer
@@ -126,7 +127,7 @@ end
 ---@param buf integer
 local function catch_up(buf)
   local clean = not vim.bo[buf].modified
-  if clean and (vim.b[buf].aide_outdated or appeared(buf)) then -- Neovim tells of a change only once
+  if clean and (vim.b[buf].aide_outdated or appeared(buf)) then
     pcall(api.nvim_buf_call, buf, M.reread)
   end
   local quiet = api.nvim_create_autocmd("FileChangedShell", {
@@ -134,9 +135,7 @@ local function catch_up(buf)
     callback = function()
       local reload = vim.bo[buf].fileformat == "mac" and "reload" or "edit" -- which detects the format anew
       vim.v.fcs_choice = clean and vim.v.fcs_reason ~= "deleted" and reload or ""
-      if vim.v.fcs_reason == "conflict" then
-        mark_outdated(buf)
-      end
+      vim.b[buf].aide_outdated = vim.v.fcs_reason == "conflict" or vim.b[buf].aide_outdated
     end,
   })
   pcall(vim.cmd.checktime, { args = { tostring(buf) }, mods = { emsg_silent = true, silent = true } })
