@@ -36,9 +36,8 @@ local function written_otherwise()
   local name = api.nvim_buf_get_name(0)
   for _, autocmd in ipairs(api.nvim_get_autocmds({ event = "BufWriteCmd" })) do
     local subject = autocmd.pattern:find("/") and name or vim.fs.basename(name)
-    if
-      autocmd.buffer == api.nvim_get_current_buf() or vim.fn.match(subject, vim.fn.glob2regpat(autocmd.pattern)) >= 0
-    then
+    local own = autocmd.pattern == ("<buffer=%d>"):format(api.nvim_get_current_buf())
+    if own or vim.fn.match(subject, vim.fn.glob2regpat(autocmd.pattern)) >= 0 then
       return true
     end
   end
@@ -108,7 +107,7 @@ local function save(saving)
 end
 
 ---@param saving aide.Saving
----@return "moved"|"saved"|"formatted" result
+---@return string result as from save
 function M.buffer(saving)
   local done, result = false, "its buffer has been closed"
   if api.nvim_buf_is_loaded(saving.buf) then

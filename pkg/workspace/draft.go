@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 
@@ -29,12 +30,11 @@ func newDraft(path string, mode fs.FileMode) (*os.File, error) {
 // draftLike names a new draft with a file's owner, mode and extended attributes. It names none where a rename
 // would lose something: those, the file's other hard links, or its protection from writing.
 func draftLike(path string) string {
-	var was unix.Stat_t
-	missing := errors.Is(unix.Lstat(path, &was), fs.ErrNotExist)
-	mode := fs.FileMode(0o600)
+	info, err := os.Lstat(path)
+	missing, mode := errors.Is(err, fs.ErrNotExist), fs.FileMode(0o600)
 	if missing {
 		mode = 0o666
-	} else if was.Mode&unix.S_IFMT != unix.S_IFREG || was.Nlink > 1 || unix.Access(path, unix.W_OK) != nil {
+	} else if err != nil || !info.Mode().IsRegular() || info.Sys().(*syscall.Stat_t).Nlink > 1 || unix.Access(path, unix.W_OK) != nil {
 		return ""
 	}
 	file, err := newDraft(path, mode)
@@ -43,7 +43,8 @@ func draftLike(path string) string {
 	}
 	draft := file.Name()
 	if err = file.Close(); !missing {
-		err = errors.Join(err, os.Chown(draft, int(was.Uid), int(was.Gid)), copyAttributes(path, draft), unix.Chmod(draft, uint32(was.Mode&0o7777)))
+		owner := info.Sys().(*syscall.Stat_t)
+		err = errors.Join(err, os.Chown(draft, int(owner.Uid), int(owner.Gid)), copyAttributes(path, draft), os.Chmod(draft, info.Mode()))
 	}
 	if err != nil {
 		_ = os.Remove(draft)
