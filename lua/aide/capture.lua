@@ -137,6 +137,7 @@ function M.input(op, range, reads)
     input.buffer = buffer.snapshot(api.nvim_win_get_buf(win), reads or range ~= nil)
     if reads or range then
       input.diagnostics = package.loaded["vim.diagnostic"] and require("aide.gather").diagnostics_of(input.buffer.buf)
+      input.quickfix = vim.fn.getqflist({ size = 0 }).size
       input.served = package.loaded["vim.lsp"] and #vim.lsp.get_clients({ bufnr = input.buffer.buf }) > 0
     end
     input.cursor = { row = cursor[1] - 1, col = cursor[2] }

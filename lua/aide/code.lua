@@ -4,6 +4,9 @@ local M = {}
 ---Longer code, such as one minified line, would hold the editor.
 local MOST_BYTES = 16384
 
+---The scripts among the syntax files that are no language, and would act on the whole editor.
+local NO_LANGUAGE = { "syntax", "synload", "nosyntax", "manual", "hitest", "colortest", "2html" }
+
 ---@type table<string, { filetype: string, query?: vim.treesitter.Query }>
 local languages = {}
 
@@ -51,7 +54,7 @@ end
 ---@param mark fun(row: integer, from: integer, to: integer, group: string)
 function M.captures(buf, label, lines, mark)
   label = label == "c++" and "cpp" or label
-  if not label:find("^[%w_]+$") then
+  if not label:find("^[%w_]+$") or vim.list_contains(NO_LANGUAGE, label) then
     return
   end
   local found, source = language(label), table.concat(lines, "\n")

@@ -50,6 +50,8 @@ function M.bind(rows)
       args = "[text]",
       ask = row.ask,
       complete = true,
+      calls = true,
+      follows = row.output == "chat" and "chat" or nil,
       reads = row.target ~= "selection",
       first = FIRST[row.output],
     }

@@ -12,9 +12,10 @@ local M = {}
 local TERMINAL_LINES = 200
 
 ---@param buf integer
+---@param severity? vim.diagnostic.Severity
 ---@return aide.Problem[] gravest first
-function M.diagnostics_of(buf)
-  local found, path = vim.diagnostic.get(buf), api.nvim_buf_get_name(buf)
+function M.diagnostics_of(buf, severity)
+  local found, path = vim.diagnostic.get(buf, { severity = severity }), api.nvim_buf_get_name(buf)
   local last = api.nvim_buf_is_loaded(buf) and api.nvim_buf_line_count(buf) - 1 or math.huge
   table.sort(found, function(a, b)
     return a.severity < b.severity or a.severity == b.severity and a.lnum < b.lnum
@@ -26,13 +27,13 @@ function M.diagnostics_of(buf)
   end, found)
 end
 
----@param first aide.Ref the buffer whose diagnostics come first
+---@param wanted { buf?: integer, severity?: vim.diagnostic.Severity } that buffer's come first
 ---@return aide.Problem[]
-function M.diagnostics(first)
+function M.diagnostics(wanted)
   local all = {}
-  for _, buf in ipairs(api.nvim_list_bufs()) do
-    local own = M.diagnostics_of(buf)
-    all = buf == first.buf and vim.list_extend(own, all) or vim.list_extend(all, own)
+  for _, buf in ipairs(package.loaded["vim.diagnostic"] and api.nvim_list_bufs() or {}) do
+    local own = M.diagnostics_of(buf, wanted.severity)
+    all = buf == wanted.buf and vim.list_extend(own, all) or vim.list_extend(all, own)
   end
   return all
 end

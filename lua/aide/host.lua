@@ -5,6 +5,7 @@ local config = require("aide.config")
 local M = {}
 
 M.binary = aide.root .. "/" .. aide.manifest.binary
+M.log = vim.fn.stdpath("log") .. "/aide.log"
 
 local EDITOR = ("%d-%d"):format(vim.uv.os_getpid(), os.time())
 ---More crashes than this in a minute, and the host waits for the next command.
@@ -18,11 +19,6 @@ local held
 local checked = false
 ---@type integer[]
 local crashes = {}
-
----@return string
-function M.log_path()
-  return vim.fn.stdpath("log") .. "/aide.log"
-end
 
 ---@param method string
 ---@param ... any
@@ -42,11 +38,7 @@ end
 ---@param status integer
 ---@param stderr string[]
 local function crashed(status, stderr)
-  local log = vim.uv.fs_open(M.log_path(), "a", tonumber("600", 8))
-  if log then
-    vim.uv.fs_write(log, ("the host ended with status %d\n%s\n"):format(status, table.concat(stderr, "\n")))
-    vim.uv.fs_close(log)
-  end
+  require("aide.log").append(("the host ended with status %d\n%s\n"):format(status, table.concat(stderr, "\n")))
   lost("the host ended unexpectedly")
   table.insert(crashes, os.time())
   if os.time() - (crashes[#crashes - MOST_CRASHES] or 0) < 60 then
@@ -123,7 +115,7 @@ function M.start()
     config = vim.json.encode(config.get()),
     data = vim.fn.stdpath("data") .. "/aide",
     cache = vim.fn.stdpath("cache") .. "/aide",
-    log = M.log_path(),
+    log = M.log,
     editor = EDITOR,
     before = require("aide.state").last,
   })
@@ -169,14 +161,6 @@ function M.restart()
   checked, crashes = false, {}
   M.start()
   require("aide.notify").info("restarted")
-end
-
-function M.open_log()
-  if not vim.uv.fs_stat(M.log_path()) then
-    return require("aide.notify").info("the log is empty")
-  end
-  vim.cmd.sview({ M.log_path(), magic = { file = false, bar = false }, mods = { silent = true, noswapfile = true } })
-  vim.cmd.normal({ "G", bang = true })
 end
 
 return M

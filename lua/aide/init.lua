@@ -13,6 +13,7 @@
 ---@field reads? boolean
 ---@field gathers? boolean
 ---@field first? string
+---@field follows? string
 ---@field lua_only? boolean
 
 ---@class aide.Call
@@ -21,6 +22,11 @@
 ---@field model? string
 ---@field bang? boolean
 ---@field range? [integer, integer] the first and last line
+
+-- Its loops run once, and compiling them costs more than running them.
+if jit then
+  jit.off(true, true)
+end
 
 local M = {}
 

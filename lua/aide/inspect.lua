@@ -2,6 +2,7 @@
 local api = vim.api
 local buffer = require("aide.buffer")
 local capture = require("aide.capture")
+local gather = require("aide.gather")
 
 ---@class aide.Place
 ---@field path string empty where there is no file
@@ -24,34 +25,27 @@ local function place(buf, row, text)
   return { path = path, row = math.max(row, 0), text = text }
 end
 
----@param severity? vim.diagnostic.Severity
+---@param problems aide.Problem[]
 ---@return aide.Place[]
-local function diagnostics(severity)
-  local found = package.loaded["vim.diagnostic"] and vim.diagnostic.get(nil, { severity = severity }) or {}
+local function places_of(problems)
   return vim.tbl_map(function(one)
-    return place(one.bufnr, one.lnum, vim.diagnostic.severity[one.severity]:lower() .. ": " .. one.message)
-  end, found)
-end
-
----@param entries vim.quickfix.entry[]
----@return aide.Place[]
-local function listed(entries)
-  return vim.tbl_map(function(entry)
-    return place(entry.bufnr, entry.lnum - 1, entry.text)
-  end, entries)
+    return place(one.buf or 0, one.row or 0, one.text)
+  end, problems)
 end
 
 ---@type table<string, fun(): aide.Place[]>
 local kinds = {
-  diagnostics = diagnostics,
+  diagnostics = function()
+    return places_of(gather.diagnostics({}))
+  end,
   errors = function()
-    return diagnostics(1)
+    return places_of(gather.diagnostics({ severity = 1 }))
   end,
   quickfix = function()
-    return listed(vim.fn.getqflist())
+    return places_of(gather.quickfix())
   end,
   loclist = function()
-    return listed(vim.fn.getloclist(window()))
+    return places_of(gather.locations())
   end,
   state = function()
     local win, places = window(), {}

@@ -11,6 +11,19 @@ local statuses = {}
 ---@type table<string, table>
 local floats = {}
 
+---@param win integer
+local function close(win)
+  local tab = api.nvim_win_get_tabpage(win)
+  local number = api.nvim_tabpage_get_number(tab)
+  if number ~= vim.fn.tabpagenr() and vim.fn.win_getid(vim.fn.tabpagewinnr(number), number) == win then
+    api.nvim_tabpage_set_win(tab, api.nvim_tabpage_list_wins(tab)[1]) -- or Neovim may keep the closed one, and crash
+  end
+  if not pcall(api.nvim_win_close, win, true) and api.nvim_win_is_valid(win) then -- the last window
+    vim.wo[win].winfixbuf = false
+    api.nvim_win_set_buf(win, api.nvim_create_buf(true, false))
+  end
+end
+
 ---@param name string
 ---@return integer? win in this tab page
 function M.window(name)
@@ -27,7 +40,36 @@ function M.floating(win)
   return api.nvim_win_get_config(win).relative ~= ""
 end
 
----Sets options for this buffer in this window alone.
+---Moves a float, unless the user has made a split or a tab of it.
+---@param win integer
+---@param place vim.api.keyset.win_config
+function M.move(win, place)
+  if M.floating(win) then
+    api.nvim_win_set_config(win, place)
+  end
+end
+
+---Closes a pane's windows in every tab page.
+---@param name string
+function M.hide(name)
+  for _, win in ipairs(vim.fn.win_findbuf(pane.get(name).buf)) do
+    if api.nvim_win_is_valid(win) then
+      close(win)
+    end
+  end
+end
+
+---Sets an option for this buffer in this window alone. A window of one row has no room for a winbar.
+---@param win integer
+---@param option string
+---@param value any
+local function set(win, option, value)
+  if option ~= "winbar" or value == "" or api.nvim_win_get_height(win) > 1 or vim.wo[win].winbar ~= "" then
+    api.nvim_set_option_value(option, value, { win = win, scope = "local" })
+  end
+end
+
+---Gives a window the options of aide's own.
 ---@param win integer
 ---@param extra? table<string, any>
 function M.dress(win, extra)
@@ -55,7 +97,7 @@ function M.dress(win, extra)
     winbar = "",
   }
   for option, value in pairs(vim.tbl_extend("force", options, extra or {})) do
-    api.nvim_set_option_value(option, value, { win = win, scope = "local" })
+    set(win, option, value)
   end
 end
 
@@ -74,14 +116,14 @@ local function hint_below(win, hint)
     local longer = line .. hint[i][1] .. hint[i + 1][1]
     line = vim.fn.strdisplaywidth(longer) <= api.nvim_win_get_width(win) and longer or line
   end
-  api.nvim_set_option_value("statusline", " " .. vim.trim(line):gsub("%%", "%%%%"), { win = win, scope = "local" })
+  set(win, "statusline", " " .. vim.trim(line):gsub("%%", "%%%%"))
 end
 
 ---@param status { name: string, text: string }
 function M.status(status)
   statuses[status.name] = status.text
   for _, win in ipairs(vim.fn.win_findbuf(pane.get(status.name).buf)) do
-    api.nvim_set_option_value("winbar", winbar(status.name), { win = win, scope = "local" })
+    set(win, "winbar", winbar(status.name))
   end
 end
 
@@ -113,8 +155,8 @@ function M.close(name)
     if win == api.nvim_get_current_win() then
       vim.cmd.stopinsert()
     end
-    if win and not pcall(api.nvim_win_close, win, true) then -- the last window
-      api.nvim_win_set_buf(win, api.nvim_create_buf(true, false))
+    if win then
+      close(win)
     end
   end
 end
@@ -140,13 +182,28 @@ local function dress_conversation(name, win)
   pane.to_end(win)
 end
 
+---Opens a split, or a float where the windows leave no room for one.
+---@param buf integer
+---@param options table as the `show` option
+---@return integer win
+function M.split_or_float(buf, options)
+  local fits, win = pcall(split, buf, options)
+  if fits then
+    return win
+  end
+  local height = math.max(math.floor(vim.o.lines / 2) - 2, 2)
+  local place =
+    { relative = "editor", row = 0, col = 0, width = vim.o.columns - 2, height = height, border = "rounded" }
+  return api.nvim_open_win(buf, false, place)
+end
+
 ---Opens a conversation in a split with no input pane.
 ---@param name string
 ---@param buf integer
 ---@param options table as the `show` option
 ---@return integer win
 function M.open_alone(name, buf, options)
-  local win = split(buf, options)
+  local win = M.split_or_float(buf, options)
   dress_conversation(name, win)
   return win
 end
@@ -189,7 +246,7 @@ function M.open(name, buf, input, place)
     callback = vim.schedule_wrap(function()
       for _, other in ipairs({ win, lower }) do
         if api.nvim_win_is_valid(other) and require("aide.buffer").conversation(api.nvim_win_get_buf(other)) then
-          pcall(api.nvim_win_close, other, true)
+          close(other)
         end
       end
     end),
@@ -216,10 +273,10 @@ api.nvim_create_autocmd("VimResized", {
   callback = function()
     for name in pairs(floats) do
       local win, lower = M.window(name), M.window(name .. "-input")
-      if win and lower and M.floating(win) then
+      if win and lower then
         local above, below = float_places(name)
-        api.nvim_win_set_config(win, above)
-        api.nvim_win_set_config(lower, below)
+        M.move(win, above)
+        M.move(lower, below)
       end
     end
   end,

@@ -21,11 +21,8 @@ local WIDE = 150
 
 ---@param which { name: string }
 function M.close(which)
-  for _, name in ipairs({ which.name .. "-preview", which.name }) do
-    for _, win in ipairs(vim.fn.win_findbuf(pane.get(name).buf)) do
-      pcall(api.nvim_win_close, win, true)
-    end
-  end
+  layout.hide(which.name .. "-preview")
+  layout.hide(which.name)
 end
 
 ---@param list aide.List
@@ -69,7 +66,7 @@ end
 local function put(name, place, options)
   local win = layout.window(name)
   if win then
-    api.nvim_win_set_config(win, place)
+    layout.move(win, place)
     return win
   end
   win = api.nvim_open_win(pane.get(name).buf, false, place)
@@ -111,21 +108,28 @@ function M.show(list)
   local beside = put(list.name .. "-preview", second, { conceallevel = 2, concealcursor = "nc" })
   keys.bind(api.nvim_win_get_buf(beside), "list", { close = close })
   local shown
-  local function preview()
-    local id = list.ids[api.nvim_win_get_cursor(win)[1]]
+  ---@param line integer
+  local function preview(line)
+    local id = list.ids[line]
     if id ~= shown then
       shown = id
       command.key(list.name .. "_preview", { options = { id = id } })
     end
   end
-  preview()
-  api.nvim_create_autocmd("CursorMoved", { group = group, buffer = buf, callback = preview })
+  preview(api.nvim_win_get_cursor(win)[1])
+  api.nvim_create_autocmd("CursorMoved", {
+    group = group,
+    buffer = buf,
+    callback = function()
+      preview(vim.fn.line("."))
+    end,
+  })
   api.nvim_create_autocmd("WinClosed", {
     group = group,
     pattern = tostring(win),
-    callback = function()
-      pcall(api.nvim_win_close, beside, true)
-    end,
+    callback = vim.schedule_wrap(function()
+      return layout.window(list.name) or layout.hide(list.name .. "-preview")
+    end),
   })
 end
 

@@ -11,12 +11,14 @@ local highlight = require("aide.highlight")
 ---@field whole boolean false while it waits for the host to send it again
 ---@field rendered? boolean whether render-markdown.nvim draws it
 ---@field render_due? boolean
----@field follows? boolean whether a cursor at its end stays there
+---@field dressed? boolean whether it has its keys
 
 local M = {}
 
 ---@type table<string, aide.Pane>
 local panes = {}
+---The panes of conversations. They come a few rows at a time, and a cursor at their end stays there.
+local GROWING = { chat = true, answer = true, show = true }
 ---@type table<string, true>
 local lost = {}
 
@@ -52,8 +54,13 @@ function M.get(name)
     buffer = buf,
     once = true,
     callback = function()
-      panes[name], lost[name] = nil, #pane.marks > 0 and pane.follows or nil
+      panes[name], lost[name] = nil, (#pane.marks > 0 or not pane.whole) and GROWING[name] or nil
       highlight.detach(pane)
+      vim.schedule(function() -- `:edit` leaves it on show, and empty
+        if api.nvim_buf_is_loaded(buf) then
+          M.get(name)
+        end
+      end)
     end,
   })
   if lost[name] then
@@ -121,7 +128,8 @@ function M.patch(patch)
   end
   local windows, following, cursors = vim.fn.win_findbuf(pane.buf), {}, {}
   for _, win in ipairs(windows) do
-    following[win], cursors[win] = pane.follows and (from == 0 or at_end(pane, win)), api.nvim_win_get_cursor(win)
+    following[win], cursors[win] =
+      GROWING[patch.name] and (from == 0 or at_end(pane, win)), api.nvim_win_get_cursor(win)
   end
   if from == 0 then
     pane.spots = patch.spots

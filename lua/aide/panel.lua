@@ -92,8 +92,8 @@ end
 
 ---@param which { name: string }
 function M.close(which)
-  for _, win in ipairs(panels[which.name] and vim.fn.win_findbuf(pane.get(which.name).buf) or {}) do
-    pcall(api.nvim_win_close, win, true)
+  if panels[which.name] then
+    layout.hide(which.name)
   end
   panels[which.name] = nil
 end
@@ -166,7 +166,7 @@ function M.show(panel)
     zindex = panel.question and 65 or 55, -- no message may cover what is to be approved
   }
   if win then
-    api.nvim_win_set_config(win, place)
+    layout.move(win, place)
   else
     win = api.nvim_open_win(buf, false, place)
     layout.dress(win, { conceallevel = 2, concealcursor = "nc" })
@@ -184,11 +184,11 @@ function M.show(panel)
   place.col = math.floor((columns - place.width - 2) / (aside and 1 or 2))
   if aside then
     spare_input(place)
-    if panel.question and asked then
-      asked.whole = needed <= place.height
-    end
   end
-  api.nvim_win_set_config(win, place)
+  layout.move(win, place)
+  if panel.question and asked then
+    asked.whole = needed <= api.nvim_win_get_height(win)
+  end
   if panel.question and needed == place.height then
     api.nvim_win_call(win, function()
       vim.fn.winrestview({ topline = 1, skipcol = 0 })

@@ -37,8 +37,7 @@ end
 ---@param failure any
 ---@return string
 local function plain(failure)
-  local text = tostring(failure):gsub("^.-%.lua:%d+: ", ""):gsub("^Lua: .-%.lua:%d+: ", "")
-  return (text:gsub("^Vim[^:]*:", ""):gsub("\nstack traceback.*", ""))
+  return (tostring(failure):gsub("\nstack traceback.*", ""):gsub("^[^\n]*%.lua:%d+: ", ""):gsub("^Vim[^:]*:", ""))
 end
 
 ---@param id integer

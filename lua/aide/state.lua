@@ -16,7 +16,8 @@ local running = {}
 ---@return string? model
 function M.model(op)
   local options = require("aide.config").get()
-  local providers, own = options.providers or {}, op and (options.op_defaults or {})[op]
+  local providers, defaults = options.providers or {}, options.op_defaults or {}
+  local own = defaults[op] or defaults[(require("aide").specs[op] or {}).follows]
   local aliases = vim.tbl_keys(providers)
   table.sort(aliases)
   local alias = own or M.last.provider or options.default or aliases[1]

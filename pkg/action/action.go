@@ -80,11 +80,19 @@ func (a Action) Op() string { return editor.OpName(a.Name) }
 // Many reports whether the action can take several requests.
 func (a Action) Many() bool { return targets()[a.Target].each != nil }
 
+// follows is as in editor.Spec.
+func (a Action) follows() string {
+	if a.Output == Chat {
+		return "chat"
+	}
+	return ""
+}
+
 // Spec is what Lua needs to bind the action.
 func (a Action) Spec() editor.Spec {
 	spec := editor.Spec{
 		Name: a.Name, Op: a.Op(), Help: a.Help, Bang: a.Bang, Range: true, Args: "[text]",
-		Ask: a.Needs, Reads: targets()[a.Target].reads, First: a.First, Complete: true, Calls: true,
+		Ask: a.Needs, Reads: targets()[a.Target].reads, First: a.First, Complete: true, Calls: true, Follows: a.follows(),
 		Gathers: a.Output == Edit && a.Target == Scope,
 	}
 	if a.Needs != "" {
@@ -97,7 +105,7 @@ func (a Action) Spec() editor.Spec {
 func (a Action) Fits(in editor.Input) bool {
 	hasText, changes := in.Buffer.Text != "", a.Output == Edit || a.Output == Keys
 	switch {
-	case a.Target == EachQuickfix && a.Needs != "":
+	case a.Target == EachQuickfix && (a.Needs != "" || in.Quickfix == 0):
 		return false
 	case a.Target == EachQuickfix || a.Target == Changes || a.Target == Nothing:
 		return in.Range == nil

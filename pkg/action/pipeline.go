@@ -122,11 +122,10 @@ func (r *Request) check(followUp bool) (err error) {
 // route is the operation under which `op_defaults` is looked up: the command that was given, else the action
 // that it runs, as a retry or a plan's step does.
 func (r *Request) route() string {
-	switch {
-	case r.Config.OpDefaults[r.Input.Op] != "":
-		return r.Input.Op
-	case r.Output == Chat && r.Config.OpDefaults[r.Op()] == "":
-		return "chat"
+	for _, op := range []string{r.Input.Op, r.Op()} {
+		if r.Config.OpDefaults[op] != "" {
+			return op
+		}
 	}
-	return r.Op()
+	return r.follows()
 }

@@ -63,6 +63,8 @@ type Input struct {
 	Places []Problem `msgpack:"places"`
 	// Voice is the session's voice as a host last told it, for one that has taken that host's place.
 	Voice string `msgpack:"voice"`
+	// Quickfix counts the entries of the quickfix list, and comes only with the buffer's text.
+	Quickfix int `msgpack:"quickfix"`
 	// Served says that a language server is attached to the buffer.
 	Served bool `msgpack:"served"`
 }
@@ -97,6 +99,8 @@ type Spec struct {
 	Gathers bool `json:"gathers,omitempty"`
 	// First names the Lua function that runs in the command's own tick, to open or close a window.
 	First string `json:"first,omitempty"`
+	// Follows names the operation whose entry in `op_defaults` holds where this one has none.
+	Follows string `json:"follows,omitempty"`
 	// Local says that First is the whole command, and the host is not needed.
 	Local bool `json:"lua_only,omitempty"`
 }

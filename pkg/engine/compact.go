@@ -99,7 +99,7 @@ func (e *Engine) editSummary(editor.Input) error {
 		return nil
 	}
 	var filled bool
-	err = e.lua.Call(e.ctx, "voice.edit", map[string]string{
+	err = e.lua.Call(e.ctx, "draft.edit", map[string]string{
 		"name": "summary", "title": "Sent in place of the chat's older turns; :w keeps your edits", "text": summary.Text,
 	}, &filled)
 	if filled {

@@ -53,8 +53,9 @@ type Engine struct {
 	running  sync.WaitGroup
 
 	loop        *queue.Serial
-	taken       int // commands that were counted
-	lastID      int // of requests and items
+	next        []func() // the job under way, and those that follow it at once
+	taken       int      // commands that were counted
+	lastID      int      // of requests and items
 	jobs        map[int]*job
 	rest        *time.Timer // runs once after the last job
 	waiting     []*item
@@ -116,10 +117,15 @@ func databasePath(usual, folder string) string {
 // post runs a job on the loop. A panic in it is reported, and the host lives on.
 func (e *Engine) post(job func()) {
 	e.loop.Post(func() {
-		e.fail(e.guard(func() error { job(); return nil }))
+		for e.next = []func(){job}; len(e.next) > 0; e.next = e.next[1:] {
+			e.fail(e.guard(func() error { e.next[0](); return nil }))
+		}
 		e.tellStatus()
 	})
 }
+
+// afterwards runs a job once the present one has ended, ahead of any command, so that no cancel slips between them.
+func (e *Engine) afterwards(job func()) { e.next = append(e.next, job) }
 
 func (e *Engine) guard(work func() error) (err error) {
 	defer func() {

@@ -27,7 +27,7 @@ func (e *Engine) show(a action.Action, in editor.Input) error {
 			in.Range, t.selection = &r.Subject.Range, &in
 		}
 		for _, next := range e.unshown {
-			e.post(next)
+			e.afterwards(next)
 		}
 		e.unshown = nil
 	})

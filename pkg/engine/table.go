@@ -52,7 +52,7 @@ func commands() []command {
 		{Spec: spec{Name: "Ping", Help: "send a tiny request, and show how it went", Args: "[model]"}, asks: true, run: (*Engine).ping, choices: (*Engine).modelNames},
 		{Spec: spec{Name: "Config", Help: "show the configuration in force, keys hidden"}, run: (*Engine).showConfig},
 		{Spec: spec{Name: "Cancel", Help: "cancel everything that runs"}, run: (*Engine).cancelAll},
-		{Spec: spec{Name: "Log", Help: "open the log", First: "host.open_log"}},
+		{Spec: spec{Name: "Log", Help: "open the log", First: "log.open"}},
 		{Spec: spec{Name: "Restart", Help: "restart the host", First: "host.restart"}},
 	}
 }

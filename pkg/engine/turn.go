@@ -115,7 +115,7 @@ func (e *Engine) endTurn(t *thread, r *action.Request, err error) error {
 	t.queued = nil
 	for _, in := range queued {
 		if err == nil {
-			e.post(func() { e.fail(e.say(t, in)) })
+			e.afterwards(func() { e.fail(e.say(t, in)) })
 		} else if e.threads[t.pane] == t {
 			e.lua.Send("chat.restore", map[string]string{"name": t.pane, "text": in.Text})
 		}

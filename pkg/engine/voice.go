@@ -71,7 +71,7 @@ func (e *Engine) editSystem(in editor.Input) error {
 	case in.Bang && text.Blank(in.Text):
 		in.Text = e.config().SystemPrompt
 	case text.Blank(in.Text):
-		e.lua.Send("voice.edit", map[string]string{
+		e.lua.Send("draft.edit", map[string]string{
 			"name": "system", "title": "Added to the system prompt; :w applies it for this session", "text": e.pipeline.Load().Voice().System,
 		})
 		return nil
