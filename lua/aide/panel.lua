@@ -13,6 +13,7 @@ local pane = require("aide.pane")
 ---@field question? integer the waiting item whose body it shows
 ---@field aside? boolean kept by a refresh
 ---@field editable? boolean
+---@field transient? boolean
 ---@field below? [string, string][][]
 
 local M = {}
@@ -193,6 +194,9 @@ function M.show(panel)
     api.nvim_win_call(win, function()
       vim.fn.winrestview({ topline = 1, skipcol = 0 })
     end)
+  end
+  if panel.transient then
+    require("aide.transient").watch(panel)
   end
   if panel.show == "focus" then
     pane.fold(win, pane.get(panel.name).folds, true)

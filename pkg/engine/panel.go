@@ -6,10 +6,6 @@ var answerKeys = []view.Key{{Name: "accept", Label: "accept", Op: "accept_at"}, 
 
 func (e *Engine) closePanel(name string) { e.lua.Send("panel.close", map[string]string{"name": name}) }
 
-func (e *Engine) closeOnMove(name string) {
-	e.lua.Send("transient.watch", map[string]string{"name": name})
-}
-
 // showText opens some Markdown in a panel.
 func (e *Engine) showText(name, title, markdown string) {
 	panel := view.Panel{Name: name, Title: title, Show: "focus"}

@@ -36,8 +36,9 @@ func (e *Engine) makePlan(a action.Action, in editor.Input) error {
 				return
 			}
 			e.plan = p
-			e.showPlan(p, "refresh")
-			e.closeOnMove("plan")
+			panel := e.planPanel(p, "refresh")
+			panel.Transient = true
+			panel.Send(e.lua)
 			e.inform("the plan is accepted; :AIPlan next takes its first step")
 		}})
 		return nil
@@ -155,8 +156,10 @@ func (e *Engine) takeStep(p *agenda, kind plan.StepKind, in editor.Input) error 
 	return nil
 }
 
-func (e *Engine) showPlan(p *agenda, show string) {
-	panel := view.Panel{Name: "plan", Title: "Plan: " + text.Clip(p.asked.Text, 50), Show: show, Keys: []view.Key{
+func (e *Engine) showPlan(p *agenda, show string) { e.planPanel(p, show).Send(e.lua) }
+
+func (e *Engine) planPanel(p *agenda, show string) *view.Panel {
+	panel := &view.Panel{Name: "plan", Title: "Plan: " + text.Clip(p.asked.Text, 50), Show: show, Keys: []view.Key{
 		{Name: "next_step", Label: "next", Op: "plan_next"}, {Name: "edit_step", Label: "edit", Op: "plan_apply"},
 		{Name: "run_step", Label: "run", Op: "plan_run"},
 		{Name: "done", Label: "done", Op: "plan_done"}, {Name: "skip", Label: "skip", Op: "plan_skip"},
@@ -169,5 +172,5 @@ func (e *Engine) showPlan(p *agenda, show string) {
 		panel.Keys = slices.Concat(answerKeys, panel.Keys)
 	}
 	view.Plan(&panel.Page, &p.Progress)
-	panel.Send(e.lua)
+	return panel
 }

@@ -47,12 +47,12 @@ func (e *Engine) offerCommand(in editor.Input, command string, t *thread, ended 
 // execute runs an approved command. Its output shows beside the user's typing, as it comes.
 func (e *Engine) execute(in editor.Input, command string, ended func(string)) {
 	r, pipeline := e.newRequest(action.Action{Name: "Cmd"}, in), e.pipeline.Load()
+	over := false
 	show := func(how, output string) {
-		panel := view.Panel{Name: "output", Title: text.Clip(command, 60), Show: how}
+		panel := view.Panel{Name: "output", Title: text.Clip(command, 60), Show: how, Transient: over}
 		panel.Line(text.Visible(strings.TrimRight(output, "\n")), "")
 		panel.Send(e.lua)
 	}
-	over := false
 	r.Show = func(events []turn.Event) {
 		if working, ok := events[len(events)-1].(turn.Working); ok {
 			e.post(func() {
@@ -76,7 +76,6 @@ func (e *Engine) execute(in editor.Input, command string, ended func(string)) {
 			return
 		}
 		show("aside", result.Text)
-		e.closeOnMove("output")
 		e.resultShown = true
 		end := strings.Trim(result.Summary[strings.LastIndexByte(result.Summary, '(')+1:], ")")
 		summary := "ran " + text.Clip(command, 30) + " (" + end + ")"

@@ -19,6 +19,8 @@ type Panel struct {
 	// not take the user from their typing, and "refresh" for one that may be open.
 	Show string `msgpack:"show"`
 	Keys []Key  `msgpack:"keys"`
+	// Transient closes it at the user's next move outside of it.
+	Transient bool `msgpack:"transient"`
 	// Spots say what waits from each of their rows on.
 	Spots []RowSpot `msgpack:"-"`
 	// Question is the waiting item whose body the page is, if any.
