@@ -92,11 +92,7 @@ func (r Reviewer) Accept(ctx context.Context, s *Set, choice Choice) (Outcome, e
 	var outcome Outcome
 	var failures []error
 	for _, file := range s.files(choice) {
-		err := workspace.ErrMoved
-		for try := 0; try < 20 && errors.Is(err, workspace.ErrMoved); try++ {
-			err = r.acceptFile(ctx, s, file, choice, &outcome)
-		}
-		if err != nil {
+		if err := workspace.Retry(func() error { return r.acceptFile(ctx, s, file, choice, &outcome) }); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", file.Name, err))
 		}
 	}

@@ -3,7 +3,6 @@ package cliagent
 import (
 	"bytes"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -133,9 +132,5 @@ func (r *run) settleFile(w *watched, state editorState) error {
 	if after == nil {
 		return r.Env.Files.Lua.Call(r.lingering, "buffer.close", workspace.Ref{Path: w.Abs}, nil)
 	}
-	err = workspace.ErrMoved
-	for try := 0; try < 20 && errors.Is(err, workspace.ErrMoved); try++ {
-		err = r.merge(w.Path, text.Lines(textOf(before)), text.Lines(textOf(after)))
-	}
-	return err
+	return workspace.Retry(func() error { return r.merge(w.Path, text.Lines(textOf(before)), text.Lines(textOf(after))) })
 }

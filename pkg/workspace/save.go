@@ -22,7 +22,7 @@ type saving struct {
 	Draft string `msgpack:"draft"`
 }
 
-// Save writes a buffer to its file.
+// Save writes the user's own work with Neovim's own write, which alone knows whether the file has changed since it was read.
 func (w Workspace) Save(ctx context.Context, buf int) error {
 	s := saving{Buf: buf}
 	if err := w.Lua.Call(ctx, "buffer.path", Ref{Buf: buf}, &s.Path); err != nil {
@@ -31,7 +31,6 @@ func (w Workspace) Save(ctx context.Context, buf int) error {
 	if s.Path == "" {
 		return errClosed
 	}
-	s.Draft = draftLike(s.Path)
 	_, err := w.save(ctx, s)
 	return err
 }

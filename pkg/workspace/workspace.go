@@ -101,6 +101,15 @@ func (w Workspace) LoadText(ctx context.Context, ref Ref) (Doc, error) {
 // ErrMoved says that the user typed between reading a buffer and editing it.
 var ErrMoved = errors.New("the buffer keeps changing")
 
+// Retry runs work that reads a buffer and then edits it, and again while the user's typing comes between the two.
+func Retry(work func() error) error {
+	err := ErrMoved
+	for try := 0; try < 20 && errors.Is(err, ErrMoved); try++ {
+		err = work()
+	}
+	return err
+}
+
 // Edit makes the edits as one undo step, unless the buffer has changed since doc was read.
 // It gives the buffer's tick after them, and waits while they would disturb an operator of the user's.
 func (w Workspace) Edit(ctx context.Context, doc Doc, edits []text.Edit) (tick int, err error) {
