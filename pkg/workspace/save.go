@@ -31,6 +31,9 @@ func (w Workspace) Save(ctx context.Context, buf int) error {
 	if s.Path == "" {
 		return errClosed
 	}
+	if _, err := os.Lstat(s.Path); errors.Is(err, fs.ErrNotExist) {
+		s.Draft = draftLike(s.Path)
+	}
 	_, err := w.save(ctx, s)
 	return err
 }
