@@ -40,13 +40,13 @@ func (r *Request) problems(ctx context.Context, list string) ([]problem, error) 
 }
 
 func (r *Request) admitted(ctx context.Context, all []editor.Problem) (kept []problem) {
+	files, allowed := map[string]project.Path{}, map[string]bool{"": true}
 	for _, entry := range all {
-		file, allowed := project.Path{}, true
-		if entry.Path != "" {
-			file, allowed = r.automatic(ctx, entry.Path)
+		if _, asked := allowed[entry.Path]; !asked {
+			files[entry.Path], allowed[entry.Path] = r.automatic(ctx, entry.Path)
 		}
-		if allowed {
-			kept = append(kept, problem{entry, file})
+		if allowed[entry.Path] {
+			kept = append(kept, problem{entry, files[entry.Path]})
 		}
 	}
 	return kept
