@@ -87,9 +87,11 @@ function M.fold(win, folds, only)
   end
 end
 
+---The column must be a real one: 'virtualedit' would keep a huge one, on which Neovim's drawing overflows and hangs.
 ---@param win integer
 function M.to_end(win)
-  api.nvim_win_set_cursor(win, { api.nvim_buf_line_count(api.nvim_win_get_buf(win)), vim.v.maxcol - 1 })
+  local buf = api.nvim_win_get_buf(win)
+  api.nvim_win_set_cursor(win, { api.nvim_buf_line_count(buf), #api.nvim_buf_get_lines(buf, -2, -1, true)[1] })
 end
 
 ---@param pane aide.Pane
