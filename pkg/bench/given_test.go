@@ -193,7 +193,7 @@ func models(t *trial) {
 func ledger(t *trial) { t.storeUsage(usualRecords * t.scale) }
 
 func logged(t *trial) {
-	t.lua("vim.fn.writefile(vim.split(..., '\\n'), require('aide.host').log_path(), 'a')",
+	t.lua("vim.fn.writefile(vim.split(..., '\\n'), vim.fn.stdpath('log') .. '/aide.log', 'a')",
 		numbered(usualRecords*t.scale, "time=2026-01-01T00:00:00Z level=DEBUG msg=command op=edit id=%d\n"))
 }
 
