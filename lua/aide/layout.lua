@@ -148,15 +148,41 @@ local function float_places(name)
   return upper, vim.tbl_extend("force", upper, { row = upper.row + height + border, height = input_height })
 end
 
+---Ends Insert mode, which lasts until this call has returned and would then move the cursor of another window.
+local function stop_typing()
+  if api.nvim_get_mode().mode:find("^[iR]") then
+    local win, view = api.nvim_get_current_win(), vim.fn.winsaveview()
+    api.nvim_create_autocmd("InsertLeave", {
+      once = true,
+      callback = function()
+        if api.nvim_get_current_win() == win then
+          vim.fn.winrestview(view)
+        end
+      end,
+    })
+  end
+  vim.cmd.stopinsert()
+end
+
+---Closes a conversation's window. The cursor returns to where the user was, not to any neighbour.
+---@param win integer
+local function close_and_return(win)
+  if win == api.nvim_get_current_win() then
+    local back = require("aide.capture").window()
+    if back and api.nvim_win_get_tabpage(back) == api.nvim_get_current_tabpage() then
+      api.nvim_set_current_win(back)
+    end
+    stop_typing()
+  end
+  close(win)
+end
+
 ---@param name string
 function M.close(name)
   for _, part in ipairs({ name .. "-input", name }) do
     local win = M.window(part)
-    if win == api.nvim_get_current_win() then
-      vim.cmd.stopinsert()
-    end
     if win then
-      close(win)
+      close_and_return(win)
     end
   end
 end
@@ -246,7 +272,7 @@ function M.open(name, buf, input, place)
     callback = vim.schedule_wrap(function()
       for _, other in ipairs({ win, lower }) do
         if api.nvim_win_is_valid(other) and require("aide.buffer").conversation(api.nvim_win_get_buf(other)) then
-          close(other)
+          close_and_return(other)
         end
       end
     end),
