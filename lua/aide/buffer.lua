@@ -19,6 +19,16 @@ function M.conversation(buf)
   return vim.b[buf].aide_conversation
 end
 
+---Frees one of aide's buffers from the options that are meant for files, such as those of `nvim -R` and `-M`.
+---@param buf? integer by default a new one
+---@return integer buf
+function M.own(buf)
+  buf = buf or api.nvim_create_buf(false, true)
+  local options = vim.bo[buf]
+  options.modifiable, options.readonly, options.textwidth, options.wrapmargin = true, false, 0, 0
+  return buf
+end
+
 ---@param buf integer
 ---@return string path resolved; empty when the buffer shows no file
 local function path_of(buf)

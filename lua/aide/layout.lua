@@ -79,6 +79,7 @@ function M.dress(win, extra)
     breakindent = true,
     smoothscroll = true,
     scrolloff = 0,
+    virtualedit = "none",
     number = false,
     relativenumber = false,
     list = false,

@@ -38,7 +38,7 @@ function M.toast(text, seconds)
   if not text or vim.fn.getcmdwintype() ~= "" then
     return
   end
-  local buf, mine = api.nvim_create_buf(false, true), toasts
+  local buf, mine = require("aide.buffer").own(), toasts
   api.nvim_buf_set_lines(buf, 0, -1, true, vim.split(text, "\n"))
   vim.bo[buf].bufhidden = "wipe"
   local win = api.nvim_open_win(buf, false, {

@@ -36,7 +36,7 @@ function M.scratch(name)
     vim.o.eventignore = ignored
   end
   options.buflisted = false
-  return buf
+  return require("aide.buffer").own(buf)
 end
 
 ---@param name string
@@ -87,7 +87,7 @@ function M.fold(win, folds, only)
   end
 end
 
----The column must be a real one: 'virtualedit' would keep a huge one, on which Neovim's drawing overflows and hangs.
+---The column is a real one: with 'virtualedit' a huge one would stay, and Neovim's drawing would overflow and hang.
 ---@param win integer
 function M.to_end(win)
   local buf = api.nvim_win_get_buf(win)

@@ -8,7 +8,7 @@ local M = {}
 ---@param options { prompt: string }
 ---@param choose fun(label?: string, index?: integer)
 local function select_in_window(labels, options, choose)
-  local buf, chosen = api.nvim_create_buf(false, true), nil
+  local buf, chosen = require("aide.buffer").own(), nil
   api.nvim_buf_set_lines(buf, 0, -1, true, labels)
   vim.bo[buf].bufhidden, vim.bo[buf].modifiable = "wipe", false
   local function close()

@@ -17,7 +17,7 @@ local handles = {}
 ---@param options { prompt: string }
 ---@param confirm fun(text?: string)
 function M.input(options, confirm)
-  local buf = api.nvim_create_buf(false, true)
+  local buf = require("aide.buffer").own()
   vim.bo[buf].bufhidden = "wipe"
   local win = api.nvim_open_win(buf, true, {
     relative = "cursor",
