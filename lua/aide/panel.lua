@@ -112,7 +112,9 @@ function M.bind(buf, place, offered, press, close)
     actions[key.name] = function()
       press(key)
     end
-    table.insert(labels, { key.name, key.label })
+    if key.label ~= "" then
+      table.insert(labels, { key.name, key.label })
+    end
   end
   table.insert(labels, { "close", "close" })
   keys.bind(buf, place, actions)

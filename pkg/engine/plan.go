@@ -166,7 +166,7 @@ func (e *Engine) planPanel(p *agenda, show string) *view.Panel {
 	}}
 	if i := slices.IndexFunc(e.waiting, func(it *item) bool { return it.plan == p }); i >= 0 {
 		panel.About(editor.Spot{Item: e.waiting[i].id})
-		for i := range panel.Keys[1:] { // the footer has no room for every label
+		for i := range panel.Keys[1:] { // the footer has no room for every key, and shows none without a label
 			panel.Keys[i+1].Label = ""
 		}
 		panel.Keys = slices.Concat(answerKeys, panel.Keys)
