@@ -659,6 +659,7 @@ return {
       "work",
     },
     persona = { "default", "architect", "reviewer", "teacher", "terse" },
+    program = { "codex", "claude", "pi", "acp", "cli" },
     prompt = {
       "comment",
       "commit",

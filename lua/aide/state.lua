@@ -20,7 +20,10 @@ function M.model(op)
   local own = defaults[op] or defaults[(require("aide").specs[op] or {}).follows]
   local aliases = vim.tbl_keys(providers)
   table.sort(aliases)
-  local alias = own or M.last.provider or options.default or aliases[1]
+  local served = vim.tbl_filter(function(name) -- the host takes an agent only where there is nothing else
+    return not vim.list_contains(require("aide").manifest.names.program, providers[name].type or name)
+  end, aliases)
+  local alias = own or M.last.provider or options.default or served[1] or aliases[1]
   local provider = providers[alias] or {}
   local first = (provider.models or {})[1]
   return alias, not own and M.last.model or provider.model or type(first) == "table" and first.id or first

@@ -85,11 +85,8 @@ func (p *Pipeline) Hints(root string) []string {
 	var providers []string
 	for _, alias := range p.Models.Aliases() {
 		word, configured := "$"+alias, p.Config.Providers[alias]
-		if configured.Model == "" && len(configured.Models) > 0 {
-			configured.Model = configured.Models[0].ID
-		}
-		if configured.Model != "" {
-			word += " (" + configured.Model + ")"
+		if model := configured.FirstModel(); model != "" {
+			word += " (" + model + ")"
 		}
 		if configured.Billing != "" {
 			word += " [" + configured.Billing + "]"

@@ -44,6 +44,14 @@ type Provider struct {
 	Process
 }
 
+// FirstModel is the model to start with, where one is configured.
+func (p Provider) FirstModel() string {
+	if p.Model == "" && len(p.Models) > 0 {
+		return p.Models[0].ID
+	}
+	return p.Model
+}
+
 // Process holds the options of the types that are programs.
 type Process struct {
 	Command      []string          `json:"command" help:"an agent's program, with its first arguments"`

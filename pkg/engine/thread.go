@@ -65,7 +65,11 @@ func (e *Engine) paint(t *thread) {
 	}
 	e.pane(t.pane).Show(&t.transcript.Page)
 	provider, model := e.models().Chosen()
-	fields := []string{cmp.Or(t.model.Model, model, provider, "aide"), cmp.Or(t.state, "idle")}
+	if own := e.config().OpDefaults[t.pane]; own != "" { // the chat and :AIShow are named as their operations
+		provider, model = own, ""
+	}
+	provider = cmp.Or(provider, e.config().Default)
+	fields := []string{cmp.Or(t.model.Model, model, e.config().Providers[provider].FirstModel(), provider, "aide"), cmp.Or(t.state, "idle")}
 	if len(t.queued) > 0 {
 		fields = append(fields, "message queued")
 	}

@@ -39,7 +39,7 @@ func encode(value any) string {
 func manifest() string {
 	names := action.Names()
 	names["op"] = append(names["op"], engine.Asking()...)
-	names["type"], names["reserved"] = provider.Types(), engine.Reserved()
+	names["type"], names["program"], names["reserved"] = provider.Types(), provider.ProgramTypes(), engine.Reserved()
 	// Start-up parses this file, so an option's schema is text until that option is set.
 	options := map[string]string{}
 	for name, option := range config.Describe().Fields {

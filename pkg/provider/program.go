@@ -33,6 +33,15 @@ func programs() []program {
 	}
 }
 
+// ProgramTypes lists the types that run as a process.
+func ProgramTypes() []string {
+	var names []string
+	for _, p := range programs() {
+		names = append(names, p.name)
+	}
+	return names
+}
+
 func programNamed(name string) (program, bool) {
 	for _, p := range programs() {
 		if p.name == name {

@@ -109,10 +109,7 @@ func Types() []string {
 	for _, v := range vendors() {
 		names = append(names, v.name)
 	}
-	for _, p := range programs() {
-		names = append(names, p.name)
-	}
-	return names
+	return append(names, ProgramTypes()...)
 }
 
 func vendorNamed(name string) (vendor, bool) {
