@@ -13,6 +13,14 @@ local function changed(path)
   return stat and stat.mtime.sec + stat.mtime.nsec / 1e9 or 0
 end
 
+---Whole seconds are cheaper to read, and settle it for nearly every file.
+---@param path string
+---@param time number
+---@return boolean
+local function is_newer(path, time)
+  return vim.fn.getftime(path) >= math.floor(time) and changed(path) > time
+end
+
 ---@param folder string
 ---@param time number
 ---@return boolean
@@ -27,7 +35,7 @@ local function has_newer(folder, time)
     if name:find("^%.") or name:find("_test%.go$") or TEST_ONLY[name] then
       kind = "unused"
     end
-    if kind == "directory" and has_newer(path, time) or kind == "file" and changed(path) > time then
+    if kind == "directory" and has_newer(path, time) or kind == "file" and is_newer(path, time) then
       return true
     end
   end
@@ -38,7 +46,7 @@ end
 function M.stale()
   local built = changed(require("aide.host").binary)
   return built == 0
-    or changed(root .. "/go.mod") > built
+    or is_newer(root .. "/go.mod", built)
     or has_newer(root .. "/cmd/aide", built)
     or has_newer(root .. "/pkg", built)
 end

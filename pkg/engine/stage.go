@@ -20,7 +20,9 @@ func (e *Engine) equip(t *thread, r *action.Request) {
 	if r.Tools&permit.Edit == 0 {
 		return
 	}
-	e.adopt(r.Conversation.Root)
+	if t.begun() { // a first message has no set, and need not wait for the database
+		e.adopt(r.Conversation.Root)
+	}
 	for _, it := range e.waiting {
 		if it.changes != nil && it.changes.Bulk && t.asked(it.changes) {
 			it.thread, r.Changes = t, it.changes
