@@ -9,13 +9,15 @@ function M.of(place, name)
   return type(keys) == "string" and { keys } or keys or {}
 end
 
+---In the user's buffers a key waits for a longer mapping that begins with it: the two leaders are often the same.
 ---@param buf integer
 ---@param mode string
 ---@param key string
 ---@param name string
 ---@param action function
 function M.map(buf, mode, key, name, action)
-  local options = { callback = action, nowait = true, noremap = true, desc = "aide: " .. name:gsub("_", " ") }
+  local nowait = vim.bo[buf].buftype == "nofile"
+  local options = { callback = action, nowait = nowait, noremap = true, desc = "aide: " .. name:gsub("_", " ") }
   vim.api.nvim_buf_set_keymap(buf, mode, key, "", options)
 end
 
