@@ -18,9 +18,10 @@ local ANSWER_HINT = { HINT[1], { "jump", "jump" }, { "to_chat", "chat" }, unpack
 ---@return integer win
 ---@return boolean opened
 local function show(name, place)
+  local ours = pane.get(name).dressed -- a restored session leaves bare windows
   local buf, input_buf = buffers(name)
   local win = layout.window(name)
-  if win and layout.window(name .. "-input") and layout.floating(win) == (place.float ~= nil) then
+  if ours and win and layout.window(name .. "-input") and layout.floating(win) == (place.float ~= nil) then
     return win, false
   end
   local hint = name == "answer" and ANSWER_HINT or HINT
@@ -63,7 +64,7 @@ end
 
 ---Opens the chat, unless it is open in either form.
 function M.reveal()
-  return layout.window("chat") or M.split()
+  return pane.get("chat").dressed and layout.window("chat") or M.split()
 end
 
 ---@param floating boolean
