@@ -38,6 +38,7 @@ func (e *Engine) ask(it *item) {
 	if e.showQuestion("aside"); it.plan != nil {
 		e.showPlan(it.plan, "aside")
 	}
+	e.store.Flush() // the turn so far must outlive a crash during the wait
 	e.inform(it.question.Title + " (" + acceptCommand(it.kind()) + " or :AIReject)")
 	e.event("AideReviewReady", it.eventData())
 }
