@@ -2,6 +2,7 @@
 local api = vim.api
 local buffers = require("aide.conversation").buffers
 local config = require("aide.config")
+local frame = require("aide.frame")
 local input = require("aide.input")
 local keys = require("aide.keys")
 local layout = require("aide.layout")
@@ -20,8 +21,8 @@ local ANSWER_HINT = { HINT[1], { "jump", "jump" }, { "to_chat", "chat" }, unpack
 local function show(name, place)
   local ours = pane.get(name).dressed -- a restored session leaves bare windows
   local buf, input_buf = buffers(name)
-  local win = layout.window(name)
-  if ours and win and layout.window(name .. "-input") and layout.floating(win) == (place.float ~= nil) then
+  local win = frame.find(name)
+  if ours and win and frame.find(name .. "-input") and frame.floating(win) == (place.float ~= nil) then
     return win, false
   end
   local hint = name == "answer" and ANSWER_HINT or HINT
@@ -64,7 +65,7 @@ end
 
 ---Opens the chat, unless it is open in either form.
 function M.reveal()
-  return pane.get("chat").dressed and layout.window("chat") or M.split()
+  return pane.get("chat").dressed and frame.find("chat") or M.split()
 end
 
 ---@param floating boolean
@@ -72,8 +73,8 @@ end
 ---@return function
 local function toggle(floating, open)
   return function()
-    local win = layout.window("chat")
-    if win and layout.window("chat-input") and layout.floating(win) == floating then
+    local win = frame.find("chat")
+    if win and frame.find("chat-input") and frame.floating(win) == floating then
       layout.close("chat")
     else
       open()
@@ -99,12 +100,12 @@ end
 ---Opens the split of :AIShow, and leaves the cursor where it is.
 function M.preview()
   if vim.fn.getcmdwintype() == "" then
-    pane.to_end(layout.window("show") or layout.open_alone("show", (buffers("show")), config.view().show))
+    pane.to_end(frame.find("show") or layout.open_alone("show", (buffers("show")), config.view().show))
   end
 end
 
 function M.toggle_preview()
-  if layout.window("show") then
+  if frame.find("show") then
     layout.close("show")
   else
     M.preview()
@@ -135,7 +136,7 @@ end
 function M.revise(message)
   M.reveal()
   M.restore(message)
-  local win = layout.window("chat-input")
+  local win = frame.find("chat-input")
   if win then
     api.nvim_set_current_win(win)
   end

@@ -2,6 +2,7 @@
 local api = vim.api
 local command = require("aide.command")
 local config = require("aide.config")
+local frame = require("aide.frame")
 local highlight = require("aide.highlight")
 local input = require("aide.input")
 local keys = require("aide.keys")
@@ -37,7 +38,7 @@ end
 local function actions_of(name)
   local actions = { stop = send("chat_stop") }
   function actions.input()
-    local win = layout.window(name .. "-input")
+    local win = frame.find(name .. "-input")
     if win then
       api.nvim_set_current_win(win)
       vim.cmd.startinsert({ bang = true })
@@ -47,7 +48,7 @@ local function actions_of(name)
     layout.close(name)
   end
   function actions.dismiss()
-    return layout.floating(0) and layout.close(name)
+    return frame.floating(0) and layout.close(name)
   end
   function actions.yank()
     local lines = code_block(name)

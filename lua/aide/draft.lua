@@ -7,7 +7,7 @@ local M = {}
 ---@param what { name: string, title: string, text: string }
 ---@return boolean filled false where the window holds unsaved edits, which stay
 function M.edit(what)
-  local layout = require("aide.layout")
+  local frame = require("aide.frame")
   local buf = require("aide.pane").scratch(what.name)
   local filled = not (vim.b[buf].aide_edited and vim.bo[buf].modified)
   if filled then
@@ -23,8 +23,8 @@ function M.edit(what)
       vim.bo[buf].modified = not require("aide.command").key(what.name .. "_written", { text = text })
     end,
   })
-  local win = layout.window(what.name) or layout.split_or_float(buf, { side = "below", height = 10 })
-  layout.dress(win, { winbar = "%#AideStatus# " .. what.title })
+  local win = frame.find(what.name) or frame.split_or_float(buf, { side = "below", height = 10 })
+  frame.dress(win, { winbar = "%#AideStatus# " .. what.title })
   api.nvim_set_current_win(win)
   return filled
 end

@@ -1,13 +1,14 @@
 -- Takes the user to the places that an answer names.
 local capture = require("aide.capture")
+local frame = require("aide.frame")
 local layout = require("aide.layout")
 
 local M = {}
 
 ---@param target { name: string, place: aide.Problem }
 function M.to(target)
-  local from, buf = layout.window(target.name), vim.fn.bufadd(target.place.path)
-  if from and layout.floating(from) then
+  local from, buf = frame.find(target.name), vim.fn.bufadd(target.place.path)
+  if from and frame.floating(from) then
     layout.close(target.name)
   end
   vim.cmd.normal({ "m'", bang = true })

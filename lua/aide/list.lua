@@ -1,8 +1,8 @@
 -- A float whose rows are things to act on, perhaps with a preview of the one under the cursor.
 local api = vim.api
 local command = require("aide.command")
+local frame = require("aide.frame")
 local keys = require("aide.keys")
-local layout = require("aide.layout")
 local pane = require("aide.pane")
 
 ---@class aide.List
@@ -21,8 +21,8 @@ local WIDE = 150
 
 ---@param which { name: string }
 function M.close(which)
-  layout.hide(which.name .. "-preview")
-  layout.hide(which.name)
+  frame.hide(which.name .. "-preview")
+  frame.hide(which.name)
 end
 
 ---@param list aide.List
@@ -64,20 +64,20 @@ end
 ---@param options table<string, any>
 ---@return integer win
 local function put(name, place, options)
-  local win = layout.window(name)
+  local win = frame.find(name)
   if win then
-    layout.move(win, place)
+    frame.move(win, place)
     return win
   end
   win = api.nvim_open_win(pane.get(name).buf, false, place)
-  layout.dress(win, options)
+  frame.dress(win, options)
   api.nvim_win_set_cursor(win, { 1, 0 })
   return win
 end
 
 ---@param list aide.List
 function M.show(list)
-  if not list.focus and not layout.window(list.name) then
+  if not list.focus and not frame.find(list.name) then
     return
   end
   pane.patch(list.rows)
@@ -128,7 +128,7 @@ function M.show(list)
     group = group,
     pattern = tostring(win),
     callback = vim.schedule_wrap(function()
-      return layout.window(list.name) or layout.hide(list.name .. "-preview")
+      return frame.find(list.name) or frame.hide(list.name .. "-preview")
     end),
   })
 end

@@ -1,7 +1,7 @@
 -- Floats that show a list, a diff, a report or a question.
 local api = vim.api
+local frame = require("aide.frame")
 local keys = require("aide.keys")
-local layout = require("aide.layout")
 local pane = require("aide.pane")
 
 ---@class aide.Panel
@@ -60,7 +60,7 @@ local function take_question(panel, buf)
     callback = vim.schedule_wrap(function()
       local shown = panels[panel.name]
       if shown and M.is_open(shown) and vim.fn.getcmdwintype() == "" then
-        if not layout.window(shown.name) then
+        if not frame.find(shown.name) then
           M.close(shown)
         end
         M.show(vim.tbl_extend("force", shown, { show = "aside" }))
@@ -94,7 +94,7 @@ end
 ---@param which { name: string }
 function M.close(which)
   if panels[which.name] then
-    layout.hide(which.name)
+    frame.hide(which.name)
   end
   panels[which.name] = nil
 end
@@ -124,7 +124,7 @@ end
 ---Lifts a float off the chat's input, and shortens it where it must.
 ---@param place vim.api.keyset.win_config
 local function spare_input(place)
-  local input = layout.window("chat-input")
+  local input = frame.find("chat-input")
   if not input then
     return
   end
@@ -141,7 +141,7 @@ function M.show(panel)
     pane.patch(panel.last)
     panel.last = nil
   end
-  local buf, win = pane.get(panel.name).buf, layout.window(panel.name)
+  local buf, win = pane.get(panel.name).buf, frame.find(panel.name)
   if panel.show == "refresh" and not win then
     return
   end
@@ -169,10 +169,10 @@ function M.show(panel)
     zindex = panel.question and 65 or 55, -- no message may cover what is to be approved
   }
   if win then
-    layout.move(win, place)
+    frame.move(win, place)
   else
     win = api.nvim_open_win(buf, false, place)
-    layout.dress(win, { conceallevel = 2, concealcursor = "nc" })
+    frame.dress(win, { conceallevel = 2, concealcursor = "nc" })
     api.nvim_win_set_cursor(win, { 1, 0 })
   end
   local counted = math.min(api.nvim_buf_line_count(buf), rows) - 1
@@ -188,7 +188,7 @@ function M.show(panel)
   if aside then
     spare_input(place)
   end
-  layout.move(win, place)
+  frame.move(win, place)
   if panel.question and asked then
     asked.whole = needed <= api.nvim_win_get_height(win)
   end
@@ -209,7 +209,7 @@ end
 ---Puts the cursor on an item.
 ---@param target { name: string, item: integer }
 function M.reveal(target)
-  local win = layout.window(target.name)
+  local win = frame.find(target.name)
   for _, from in ipairs(win and pane.get(target.name).spots or {}) do
     if win and from.spot.item == target.item then
       return api.nvim_win_set_cursor(win, { from.row + 1, 0 })

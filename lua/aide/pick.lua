@@ -32,7 +32,7 @@ local function select_in_window(labels, options, choose)
     footer = #hint > 0 and hint or "",
     footer_pos = "right",
   })
-  require("aide.layout").dress(win, { wrap = false, cursorline = true })
+  require("aide.frame").dress(win, { wrap = false, cursorline = true })
   api.nvim_create_autocmd("BufLeave", {
     buffer = buf,
     once = true,

@@ -76,7 +76,7 @@ end
 local function open_popup()
   if not api.nvim_get_mode().mode:find("^nt?$") then
     api.nvim_create_autocmd("ModeChanged", { pattern = "*:n*", once = true, callback = vim.schedule_wrap(open_popup) })
-  elseif not require("aide.layout").window("chat") then
+  elseif not require("aide.frame").find("chat") then
     require("aide.chat").popup()
   end
 end

@@ -37,9 +37,9 @@ function M.run(program, _, done)
   end)
   vim.defer_fn(function()
     if api.nvim_buf_is_valid(buf) and vim.fn.getcmdwintype() == "" then
-      local layout = require("aide.layout")
-      local win = layout.split_or_float(buf, { side = "below", height = 0.5 })
-      layout.dress(win, { winbar = "%#AideStatus# " .. program.title .. ": <C-w>b and i to type here" })
+      local frame = require("aide.frame")
+      local win = frame.split_or_float(buf, { side = "below", height = 0.5 })
+      frame.dress(win, { winbar = "%#AideStatus# " .. program.title .. ": <C-w>b and i to type here" })
     end
   end, QUIET_MS)
   return function()

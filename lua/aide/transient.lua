@@ -6,7 +6,7 @@ local M = {}
 ---Closes it at the user's next move or insert outside of it.
 ---@param panel { name: string }
 function M.watch(panel)
-  local win = require("aide.layout").window(panel.name)
+  local win = require("aide.frame").find(panel.name)
   local function position()
     return { api.nvim_get_current_win(), api.nvim_win_get_cursor(0) }
   end

@@ -56,7 +56,9 @@ func (r *Request) mentioned(ctx context.Context, along *luggage) error {
 				return fmt.Errorf("%s: %w", word, err)
 			}
 			if brought != "" {
-				along.add(brought, word)
+				if !slices.Contains(along.texts, brought) { // under another spelling
+					along.add(brought, word)
+				}
 				along.words = append(along.words, word)
 				break
 			}
