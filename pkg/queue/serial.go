@@ -3,24 +3,29 @@ package queue
 
 import "sync"
 
-// Serial runs jobs one after another, in the order posted. It has a goroutine only while it has work.
+// Serial runs jobs one after another, in the order posted. Its goroutine lasts as long as the
+// host, since a new one would have to grow its stack again for every frame of a reply.
 type Serial struct {
-	mu      sync.Mutex
-	jobs    []func()
-	running bool
+	mu     sync.Mutex
+	jobs   []func()
+	posted chan struct{}
 }
 
 // NewSerial returns an empty queue.
-func NewSerial() *Serial { return &Serial{} }
+func NewSerial() *Serial {
+	s := &Serial{posted: make(chan struct{}, 1)}
+	go s.drain()
+	return s
+}
 
 // Post never waits.
 func (s *Serial) Post(job func()) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.jobs = append(s.jobs, job)
-	if !s.running {
-		s.running = true
-		go s.drain()
+	s.mu.Unlock()
+	select {
+	case s.posted <- struct{}{}:
+	default:
 	}
 }
 
@@ -35,14 +40,11 @@ func (s *Serial) Do(job func()) {
 }
 
 func (s *Serial) drain() {
-	for {
+	for range s.posted {
 		s.mu.Lock()
 		jobs := s.jobs
-		s.jobs, s.running = nil, len(jobs) > 0
+		s.jobs = nil
 		s.mu.Unlock()
-		if len(jobs) == 0 {
-			return
-		}
 		for _, job := range jobs {
 			job()
 		}

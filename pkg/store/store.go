@@ -30,6 +30,7 @@ type Store struct {
 
 	// The rest belongs to the jobs.
 	db       *sql.DB
+	delta    *sql.Stmt
 	alive    *os.File
 	broken   error
 	damage   error // stops writes, while what is whole can still be read
@@ -87,11 +88,33 @@ func (s *Store) lives(host string) bool {
 	return false
 }
 
-func (s *Store) write(work func(*sql.Tx) error) {
+func (s *Store) write(work func(*sql.Tx) error) { s.post(func() error { return s.transact(work) }) }
+
+// addDelta runs with every frame, so it is one prepared statement. It leaves the checks to the
+// write before it, such as that of the reply's first row.
+func (s *Store) addDelta(message, delta string) {
+	s.post(func() (err error) {
+		if s.reported || s.damage != nil {
+			return s.transact(statement(insertDelta, message, delta))
+		}
+		if s.delta == nil {
+			s.delta, err = s.db.Prepare(insertDelta)
+		}
+		if err == nil {
+			_, err = s.delta.Exec(message, delta)
+		}
+		s.noteDamage(err)
+		return err
+	})
+}
+
+const insertDelta = "INSERT INTO deltas VALUES (?, ?)"
+
+func (s *Store) post(write func() error) {
 	s.jobs.Post(func() {
 		err := s.open()
 		if err == nil {
-			if err = s.transact(work); err != nil {
+			if err = write(); err != nil {
 				err = fmt.Errorf("nothing could be stored in %s: %w", s.Path, err)
 			}
 		}

@@ -22,8 +22,10 @@ func (s *Store) Thread(session Session, message func(id string) Message) *Thread
 // KeepSessions says whether conversations are stored from now on, as they are at first.
 func (s *Store) KeepSessions(keep bool) { s.forgetful.Store(!keep) }
 
+func (t *Thread) stores() bool { return t != nil && !t.store.forgetful.Load() }
+
 func (t *Thread) write(work func(*sql.Tx) error) {
-	if t != nil && !t.store.forgetful.Load() {
+	if t.stores() {
 		t.store.write(work)
 	}
 }
@@ -86,7 +88,9 @@ func (t *Thread) ID() (id string) {
 
 // Stream adds text to a reply under way.
 func (t *Thread) Stream(id, delta string) {
-	t.write(statement("INSERT INTO deltas VALUES (?, ?)", id, delta))
+	if t.stores() {
+		t.store.addDelta(id, delta)
+	}
 }
 
 // Complete replaces a reply under way with the whole message.
