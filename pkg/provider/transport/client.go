@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -53,7 +52,7 @@ type Client struct {
 func NewSender(proxy func(*url.URL) (*url.URL, error)) *http.Transport {
 	return &http.Transport{
 		Proxy:               func(request *http.Request) (*url.URL, error) { return proxy(request.URL) },
-		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		DialContext:         dial,
 		TLSHandshakeTimeout: connectTimeout,
 		ForceAttemptHTTP2:   true,
 		MaxIdleConnsPerHost: 8,
@@ -159,10 +158,21 @@ func (c *Client) try(ctx context.Context, exchange Exchange, header http.Header,
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	defer func() { _ = body.Close() }()
-	if err := wire.Read(exchange.Wire, &watched{Reader: body, rearm: rearm, done: ctx.Done()}, reply); err != nil {
+	if err := wire.Read(exchange.Wire, watched{body, rearm}, reply); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	timer.Reset(drainWait)
 	_, _ = io.Copy(io.Discard, body)
 	return nil
+}
+
+// watched restarts the idle timer at every read, so that a heartbeat counts as life.
+type watched struct {
+	io.Reader
+	rearm func()
+}
+
+func (w watched) Read(p []byte) (int, error) {
+	w.rearm()
+	return w.Reader.Read(p)
 }
