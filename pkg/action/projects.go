@@ -47,7 +47,7 @@ func (p *Pipeline) Close() {
 const (
 	listLife = 3 * time.Second
 	// listPatience is enough to list a small project afresh, and too short to be felt.
-	listPatience = 15 * time.Millisecond
+	listPatience = 8 * time.Millisecond
 )
 
 // knownFiles gives a project's files as last listed, and lists them anew in the background.
