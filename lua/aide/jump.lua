@@ -1,16 +1,13 @@
 -- Takes the user to the places that an answer names.
 local capture = require("aide.capture")
-local frame = require("aide.frame")
 local layout = require("aide.layout")
 
 local M = {}
 
 ---@param target { name: string, place: aide.Problem }
 function M.to(target)
-  local from, buf = frame.find(target.name), vim.fn.bufadd(target.place.path)
-  if from and frame.floating(from) then
-    layout.close(target.name)
-  end
+  local buf = vim.fn.bufadd(target.place.path)
+  layout.close_float(target.name)
   vim.cmd.normal({ "m'", bang = true })
   require("aide.window").show({ buf = buf, row = target.place.row, where = "window", focus = true })
   vim.cmd.normal({ "^zv", bang = true })

@@ -172,13 +172,19 @@ function M.open(name, buf, input, place)
   return win
 end
 
+---A float would cover the place that the user goes to; a split stays.
+---@param name string
+function M.close_float(name)
+  local win = frame.find(name)
+  if win and frame.floating(win) then
+    M.close(name)
+  end
+end
+
 ---Goes from a conversation to a row of the user's buffer.
 ---@param target { name: string, buf: integer, row: integer }
 function M.leave(target)
-  local from = frame.find(target.name)
-  if from and frame.floating(from) then
-    M.close(target.name)
-  end
+  M.close_float(target.name)
   local win = vim.fn.win_findbuf(target.buf)[1]
   if win then
     api.nvim_set_current_win(win)

@@ -85,7 +85,8 @@ func (l Loop) next(ctx context.Context, r *rounds) (llm.Message, error) {
 
 // reply makes one call of the model, and records it however it ends.
 func (l Loop) reply(ctx context.Context, r *rounds, request llm.Request) (llm.Message, error) {
-	if err := r.Clear(ctx, request, r.corrected(request)); err != nil {
+	estimate := prompt.Size(request)
+	if err := r.Clear(ctx, request, r.corrected(estimate)); err != nil {
 		return llm.Message{}, err
 	}
 	reply, err := l.Stream(ctx, request, func(event llm.Event) {
@@ -98,8 +99,8 @@ func (l Loop) reply(ctx context.Context, r *rounds, request llm.Request) (llm.Me
 			r.Emit(turn.State(event.Text))
 		}
 	})
-	r.Emit(used(request, reply, err))
-	r.learn(request, reply.Usage.Input)
+	r.Emit(used(estimate, reply, err))
+	r.learn(estimate, reply.Usage.Input)
 	if err == nil {
 		err = map[llm.Stop]error{llm.CutOff: fmt.Errorf("%w, or raise max_tokens", turn.ErrCutOff), llm.Refused: turn.ErrRefused}[reply.Stop]
 	}
@@ -115,11 +116,11 @@ func (l Loop) reply(ctx context.Context, r *rounds, request llm.Request) (llm.Me
 }
 
 // used estimates what the server did not count. A request that it turned down costs nothing.
-func used(request llm.Request, reply llm.Reply, err error) turn.Used {
+func used(estimate int, reply llm.Reply, err error) turn.Used {
 	u := turn.Used{Usage: reply.Usage, Err: err}
 	answered := len(reply.Message.Parts) > 0
 	if u.Input == 0 && (answered || errors.Is(err, context.Canceled)) {
-		u.Input, u.Estimated = prompt.Size(request), true
+		u.Input, u.Estimated = estimate, true
 	}
 	if u.Output == 0 && answered {
 		u.Output, u.Estimated = reply.Message.Tokens(), true

@@ -17,8 +17,7 @@ import (
 const leastScale, mostScale, leastSample = 0.5, 4, 500
 
 // learn corrects later estimates by what the server counted.
-func (r *rounds) learn(request llm.Request, counted int) {
-	estimate := prompt.Size(request)
+func (r *rounds) learn(estimate, counted int) {
 	if scale := math.Ceil(10*float64(counted)/float64(estimate)) / 10; estimate >= leastSample && scale > leastScale {
 		r.Conversation.Update(func(state *session.State) { state.Scale, state.ScaleOf = min(scale, mostScale), r.model.Origin() })
 	}
@@ -34,9 +33,7 @@ func (r *rounds) scale() float64 {
 // room is in the tokens of prompt.Size.
 func (r *rounds) room() int { return int(float64(prompt.Room(r.model.Window)) / r.scale()) }
 
-func (r *rounds) corrected(request llm.Request) int {
-	return int(float64(prompt.Size(request)) * r.scale())
-}
+func (r *rounds) corrected(estimate int) int { return int(float64(estimate) * r.scale()) }
 
 // collapse reports whether any old results went.
 func (r *rounds) collapse(keep int) bool {
@@ -77,8 +74,8 @@ func (r *rounds) fit(ctx context.Context, room int) (llm.Request, error) {
 			break
 		}
 	}
-	if prompt.Size(least) > r.room() {
-		return least, prompt.TooLong(r.corrected(least), r.model)
+	if estimate := prompt.Size(least); estimate > r.room() {
+		return least, prompt.TooLong(r.corrected(estimate), r.model)
 	}
 	if r.collapse(0) {
 		history = r.Conversation.History()
@@ -107,8 +104,8 @@ func (r *rounds) fit(ctx context.Context, room int) (llm.Request, error) {
 	history = prompt.CutResults(history, excess())
 	r.Env.Memory.Fade()
 	request := build()
-	if prompt.Size(request) > r.room() {
-		return request, prompt.TooLong(r.corrected(request), r.model)
+	if estimate := prompt.Size(request); estimate > r.room() {
+		return request, prompt.TooLong(r.corrected(estimate), r.model)
 	}
 	return request, nil
 }

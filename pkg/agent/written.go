@@ -42,12 +42,8 @@ func splitCalls(reply string) (prose, written string) {
 	lines := text.Lines(reply)
 	var open text.Fence
 	for row, line := range lines {
-		switch fence, isFence := text.ParseFence(line); {
-		case isFence && open.Mark == "":
-			open = fence
-		case isFence && fence.Closes(open):
-			open = text.Fence{}
-		case open.Mark == "" && (strings.HasPrefix(line, openCall) || strings.HasSuffix(line, openCall)):
+		// A line that closes a block holds nothing but its fence.
+		if open, _ = open.After(line); open.Mark == "" && (strings.HasPrefix(line, openCall) || strings.HasSuffix(line, openCall)) {
 			at := len(reply) - len(text.Join(lines[row:])) + strings.Index(line, openCall)
 			return strings.TrimSpace(reply[:at]), reply[at:]
 		}

@@ -18,10 +18,11 @@ func WorkTreeOf(message string) string {
 		return folder
 	}
 	link, _ := os.ReadFile(filepath.Join(folder, "gitdir")) // only a linked work tree has one
-	if tree := strings.TrimSpace(string(link)); tree == "" || filepath.IsAbs(tree) {
+	tree := strings.TrimSpace(string(link))
+	if tree == "" || filepath.IsAbs(tree) {
 		return tree
 	}
-	return filepath.Join(folder, strings.TrimSpace(string(link)))
+	return filepath.Join(folder, tree)
 }
 
 // script takes the file of the message, and that of the paths to stage, which may be empty.

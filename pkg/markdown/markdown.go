@@ -29,14 +29,11 @@ type Scanner struct{ Open text.Fence }
 
 // Line returns a line's marks, and the scanner for the next line.
 func (s Scanner) Line(line string) (Marks, Scanner) {
-	fence, isFence := text.ParseFence(line)
-	switch {
-	case s.Open.Mark == "" && isFence:
-		return Whole(line, "Fence"), Scanner{fence}
-	case s.Open.Mark == "":
+	switch open, _ := s.Open.After(line); {
+	case open != s.Open:
+		return Whole(line, "Fence"), Scanner{open}
+	case open.Mark == "":
 		return prose(line), s
-	case isFence && fence.Closes(s.Open):
-		return Whole(line, "Fence"), Scanner{}
 	}
 	language, _, _ := strings.Cut(strings.ReplaceAll(s.Open.Info, ":", " "), " ")
 	return Marks("=" + strings.ToLower(language)), s

@@ -43,13 +43,9 @@ func Entries(lines []string) (entries []Entry) {
 	category, ended, parted := "", true, false
 	preferences := 0 // the level of their heading, while under it
 	for row, line := range lines {
-		fence, isFence := text.ParseFence(line)
+		next, isFence := open.After(line)
 		inCode := open.Mark != ""
-		if isFence && !inCode {
-			open = fence
-		} else if isFence && fence.Closes(open) {
-			open = text.Fence{}
-		}
+		open = next
 		switch level, title := headingAt(lines, row, (ended || parted) && !isFence); {
 		case text.Blank(line):
 			parted = true

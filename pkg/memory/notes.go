@@ -90,8 +90,9 @@ func (n Note) Add(lines []string) ([]string, error) {
 // Condense returns a file's lines with some entries replaced by those of a shorter list. Entries added since stay.
 func Condense(lines []string, old []Entry, shorter string) ([]string, error) {
 	var replacement []string
-	for _, entry := range Entries(text.Lines(shorter)) {
-		if bullet().MatchString(text.Lines(shorter)[entry.Start]) {
+	offered := text.Lines(shorter)
+	for _, entry := range Entries(offered) {
+		if bullet().MatchString(offered[entry.Start]) {
 			replacement = append(replacement, "- "+oneLine(entry.Text))
 		}
 	}

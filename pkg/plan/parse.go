@@ -91,7 +91,7 @@ func listedSteps(reply string) (steps []Step) {
 	var open text.Fence
 	indent, parted := 0, false
 	for _, line := range text.Lines(strings.ReplaceAll(reply, "\r\n", "\n")) {
-		fence, isFence := text.ParseFence(line)
+		next, isFence := open.After(line)
 		item := stepForms().numbered.FindStringSubmatch(line)
 		switch {
 		case item != nil && open.Mark == "" && (len(steps) == 0 || len(item[1]) <= indent+1):
@@ -103,11 +103,7 @@ func listedSteps(reply string) (steps []Step) {
 			last := &steps[len(steps)-1]
 			last.Details = strings.TrimPrefix(last.Details+"\n"+strings.TrimPrefix(line, "   "), "\n")
 		}
-		if parted = false; isFence && open.Mark == "" {
-			open = fence
-		} else if isFence && fence.Closes(open) {
-			open = text.Fence{}
-		}
+		open, parted = next, false
 	}
 	return steps
 }

@@ -31,6 +31,18 @@ func ParseFence(line string) (Fence, bool) {
 // Closes reports whether f ends the block that open began.
 func (f Fence) Closes(open Fence) bool { return f.Info == "" && strings.HasPrefix(f.Mark, open.Mark) }
 
+// After returns the block that is open after a line, where f was before it. The zero Fence stands for none.
+func (f Fence) After(line string) (open Fence, isFence bool) {
+	fence, isFence := ParseFence(line)
+	switch {
+	case isFence && f.Mark == "":
+		return fence, true
+	case isFence && fence.Closes(f):
+		return Fence{}, true
+	}
+	return f, isFence
+}
+
 // Fenced wraps a text in a fence longer than any run of backticks inside it.
 func Fenced(body, language string) string {
 	mark := "```"
